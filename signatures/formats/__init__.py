@@ -1,0 +1,1 @@
+"""One module a file format. `signatures.reading` and `signatures.writing` hold the tables of them."""

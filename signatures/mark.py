@@ -1,0 +1,3 @@
+"""The mark that every synthetic file carries."""
+
+MARK = "paraph:synthetic"
