@@ -1,0 +1,1 @@
+"""Measuring verifiers and generators on a corpus of real signatures."""
