@@ -1,0 +1,54 @@
+"""What a checkpoint's samples are like: variety, closeness to the references, copies, and a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.checkpoint import Checkpoint
+from models.protocols import Sampler, SampleRequest
+from models.sketch import distances, sketches
+from models.synthesis import load_sampler, samples
+from signatures.render import contact_sheet
+from signatures.types import Floats, Signature
+
+_MEASURED = 16
+_PICTURED = 12
+_COPY_DISTANCE = 0.02
+
+
+@dataclass(frozen=True)
+class Report:
+    figures: dict[str, float]
+    losses: dict[str, list[float]]
+
+
+def write_report(references: Sequence[Signature], sampler: Sampler) -> Checkpoint:
+    real = sketches(references)
+    figures = {"reference_variety": _variety(real)} if len(references) > 1 else {}
+    for kind in sampler.kinds:
+        made = sketches([sample.signature for sample in samples(sampler, SampleRequest(kind), _MEASURED)])
+        nearest = distances(made, real).min(axis=1)
+        figures[f"{kind}_closeness"] = 1 - float(np.median(nearest))
+        figures[f"{kind}_variety"] = _variety(made)
+        figures[f"{kind}_copy_share"] = float(np.mean(nearest < _COPY_DISTANCE))
+    return Checkpoint(manifest={"figures": figures})
+
+
+def read_report(checkpoint: Checkpoint) -> Report:
+    return Report(checkpoint.part("report").manifest["figures"], checkpoint.part("generator").manifest["losses"])
+
+
+def report_sheet(checkpoint: Checkpoint) -> bytes:
+    sampler = load_sampler(checkpoint)
+    return contact_sheet(
+        {
+            f"Synthetic {kind}": [sample.signature for sample in samples(sampler, SampleRequest(kind), _PICTURED)]
+            for kind in sampler.kinds
+        }
+    )
+
+
+def _variety(drawn: Floats) -> float:
+    """The usual distance from one signature to the nearest other."""
+    return float(np.median((distances(drawn, drawn) + np.eye(len(drawn))).min(axis=1)))
