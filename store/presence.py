@@ -1,0 +1,22 @@
+"""Which lanes have a worker, so that a waiting job can say why it waits."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, delete, insert, select
+
+from store.jobs import Lane
+from store.tables import presence
+
+
+def announce(connection: Connection, worker: str, lanes: Iterable[Lane], seconds: float) -> None:
+    """With no lanes, this signs the worker off."""
+    now = time.time()
+    connection.execute(delete(presence).where((presence.c.id == worker) | (presence.c.until < now - 3600)))
+    for lane in lanes:
+        connection.execute(insert(presence), {"id": worker, "lane": lane, "until": now + seconds})
+
+
+def count(connection: Connection) -> Counter[Lane]:
+    return Counter(connection.scalars(select(presence.c.lane).where(presence.c.until > time.time())))
