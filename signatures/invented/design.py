@@ -40,13 +40,15 @@ def design(rng: Generator) -> Floats:
     lengths = [int(rng.integers(5, 9))] if first_name is None else [first_name, int(rng.integers(4, 8))]
     parts: list[Floats] = []
     left = 0.0
-    for position, length in enumerate(lengths):
-        body, marks, left = _word(rng, style, length, left)
-        last = position == len(lengths) - 1
-        parts += [body, *([_ending(rng, body[-1], left)] if last else []), *marks]
-        left += rng.uniform(0.3, 1)
-    if rng.random() < 0.25 and min(part[:, X].min() for part in parts[len(lengths) :] or parts) > 2:
-        parts.append(_underline(rng, left))
+    for length in lengths:
+        body, marks, right = _word(rng, style, length, left)
+        parts += [body, *marks]
+        left = right + rng.uniform(0.3, 1)
+    underlined = rng.random() < 0.2
+    ending = _tail(rng, body[-1, X]) if underlined or rng.random() < 0.35 else _flourish(rng, body[-1, X], right)
+    parts.insert(len(parts) - len(marks), ending)
+    if underlined:
+        parts.append(_underline(rng, right))
     return np.concatenate(parts)
 
 
@@ -113,20 +115,31 @@ def _mark(rng: Generator, form: Form, left: float, style: Style) -> Floats:
     return _lifted(route(f"{start},{y - 0.08} {start + length / 2},{y + 0.05} {start + length},{y + 0.1 * length}"))
 
 
-def _ending(rng: Generator, last: Floats, right: float) -> Floats:
-    """The flourish that carries on from the last letter."""
-    x, run, depth = last[X], rng.uniform(1.2, 3), rng.uniform(0.6, 1.2)
-    back, middle = right * rng.uniform(0, 0.35), right * 0.62
-    turn = f"{x + 0.6},.25 {x + 1.3},.2 {x + 1.1},{-0.4 * depth}"
-    endings = (
+def _tail(rng: Generator, x: float) -> Floats:
+    """The last letter, which ends at `x`, running out."""
+    run = rng.uniform(0.8, 3)
+    tails = (
         f"{x + 0.5 * run},.15 {x + run},{rng.uniform(0.3, 1.2)}",
         f"{x + 0.5},.35 {x + 0.9},.15 {x + 1 + run / 2},.15 {x + 1 + run},.3",
-        f"{turn} {middle},{-0.75 * depth} {back},{-1.2 * depth}",
-        f"{turn} {middle},{-0.65 * depth} {back},{-depth}! {middle},{-1.1 * depth} {x + run},{-1.15 * depth}",
-        f"{x + 0.8},.5 {x + 1.3},1.5 {x + 0.6},2.1 {middle},2 {(back + middle) / 2},1.6",
-        f"{x + 0.5},.9! {x + 0.4},-.6 {x - 0.4},{-1 - depth} {x - 1.3},{-0.7 - depth} {x - 0.2},-.5 {x + run},.5",
+        f"{x + 0.45},.6! {x + 0.7},-.2 {x + 0.6 + 0.2 * run},{-0.6 * run}",
     )
-    return route(endings[rng.integers(len(endings))])
+    return route(tails[rng.integers(len(tails))])
+
+
+def _flourish(rng: Generator, x: float, right: float) -> Floats:
+    """A sweep from the last letter, which ends at `x`, back under or over the name."""
+    run, depth, bulge = rng.uniform(0.5, 3), rng.uniform(0.7, 1.5), rng.uniform(0.7, 2)
+    back = right * rng.uniform(0, 0.5)
+    middle = (back + x) / 2 + 1
+    turn = f"{x + 0.45 * bulge},.25 {x + bulge},.2 {x + 0.8 * bulge},{-0.35 * depth}"
+    flourishes = (
+        f"{turn} {middle},{-0.75 * depth} {back},{-1.2 * depth}",
+        f"{x + bulge},.5! {middle},{-0.6 * depth} {back},{-1.4 * depth}",
+        f"{turn} {middle},{-0.6 * depth} {back},{-depth}! {middle},{-1.15 * depth} {x + run - 2},{-1.4 * depth}",
+        f"{x + 0.6 * bulge},.5 {x + bulge},1.5 {x + 0.4 * bulge},2.1 {middle},2 {(back + middle) / 2},1.6",
+        f"{x + 0.5},.9! {x + 0.4},-.6 {x - 0.4},{-1 - depth} {x - 1.3},{-0.7 - depth} {x - 0.2},-.5 {x + run + 1},.5",
+    )
+    return route(flourishes[rng.integers(len(flourishes))])
 
 
 def _underline(rng: Generator, right: float) -> Floats:

@@ -91,16 +91,16 @@ def vary(route: Floats, amount: float, rng: Generator) -> Floats:
     waves = rng.normal(0, [[0.6], [0.35]], (2, 6))
     drift = np.sin(points @ waves + rng.uniform(0, 2 * np.pi, 6)) @ rng.normal(0, [0.06, 0.04], (6, 2))
     # Long movements are less exact than short ones.
-    steps = np.hypot(*np.diff(points, axis=0).T).clip(0.3, 3)
+    steps = np.hypot(*np.diff(points, axis=0).T).clip(0.3, 2)
     aim = np.sqrt(np.append(steps, steps[-1]) * np.append(steps[0], steps))[:, None]
     miss = np.column_stack([smooth_noise(rng, len(points), 1.1) for _ in range(2)])
-    varied[:, :2] += amount * (drift + aim * miss * [0.055, 0.07])
+    varied[:, :2] += amount * (drift + aim * miss * [0.07, 0.085])
     return varied
 
 
 def misread(route: Floats, rng: Generator) -> Floats:
     """The design as a forger sees it: other proportions, corners lost or added, and breaks to look at the model."""
-    seen = vary(route, rng.uniform(2, 2.8), rng)
+    seen = vary(route, rng.uniform(1.9, 2.5), rng)
     changed = rng.random(len(seen)) < 0.08
     seen[changed, STOP] = 1 - seen[changed, STOP]
     on_baseline = np.flatnonzero(np.abs(route[:-2, Y]) < 0.15)

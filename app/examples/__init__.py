@@ -1,0 +1,1 @@
+"""Example signatures by two invented writers."""
