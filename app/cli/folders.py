@@ -1,19 +1,19 @@
 """Finding whose signatures a folder holds, and which of them are forgeries, from the paths alone."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from app.cli.output import Failure
+from app.cli.output import Failure, counted, warn
 
 # `paraph augment` leaves this file in its output, which is then never mistaken for input.
 JOURNAL_NAME = ".paraph-augment.jsonl"
 
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
+_NEVER_SIGNATURES = re.compile(r"\..*|thumbs\.db|desktop\.ini|__macosx|__pycache__|(readme|licen[cs]e)(\.\w+)?", re.I)
 _FORGED = "forg|forged|forgery|forgeries|fake|fakes|skilled"
 _GENUINE = "genuine|genuines|real|org|original|originals|reference|references"
 # "forgery", CEDAR's "full_forg", and "017_forg" beside "017".
@@ -39,7 +39,7 @@ class WriterFiles:
 
 @dataclass(frozen=True)
 class Survey:
-    """`ignored` are loose files beside the writers, such as a README."""
+    """`ignored` are loose files beside the writers, such as a table of labels."""
 
     writers: list[WriterFiles]
     ignored: list[Path]
@@ -53,14 +53,17 @@ class _Owner(NamedTuple):
 def find_writers(root: Path) -> Survey:
     """Each folder is a writer, unless its name is a label or its files carry a corpus's names."""
     found: dict[_Owner, list[tuple[Path, bool]]] = defaultdict(list)
+    labelled = set()
     for path in files_under(root):
         owner, forged = _classify(path.relative_to(root))
         found[owner].append((path, forged))
+        if path.parent != root and _LABEL_FOLDER.fullmatch(path.parent.name):
+            labelled.add(owner)
     if not found:
         raise Failure("no_files", f"{root} holds no files.")
 
     above = {owner.folders[:depth] for owner in found for depth in range(len(owner.folders) + bool(owner.named))}
-    loose = [owner for owner in found if owner.named is None and owner.folders in above]
+    loose = [owner for owner in found if owner.named is None and owner.folders in above and owner not in labelled]
     ignored = [path for owner in loose for path, _ in found.pop(owner)]
 
     writers = [
@@ -74,11 +77,16 @@ def find_writers(root: Path) -> Survey:
     return Survey(sorted(writers, key=lambda writer: natural_order(writer.id)), ignored)
 
 
+def warn_of_ignored(survey: Survey) -> None:
+    if survey.ignored:
+        warn(f"Ignored {counted(len(survey.ignored), 'file')} belonging to no writer, such as {survey.ignored[0]}.")
+
+
 def files_under(folder: Path, _above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """Files at any depth, in natural order, less hidden ones and the litter of operating systems."""
+    """Files at any depth, in natural order, less hidden ones, READMEs and the litter of operating systems."""
     above = _above | {folder.resolve()}
     for path in sorted(folder.iterdir(), key=lambda path: natural_order(path.name)):
-        if path.name.startswith(".") or path.name.lower() in _SYSTEM_FILES:
+        if _NEVER_SIGNATURES.fullmatch(path.name):
             continue
         if path.is_dir():
             if path.resolve() not in above and not (path / JOURNAL_NAME).exists():
@@ -113,7 +121,8 @@ def _name(owners: list[_Owner], root: Path) -> dict[str, _Owner]:
         (*folders, named) if named and (not folders or sharing[folders] > 1) else folders or (root.resolve().name,)
         for folders, named in owners
     ]
-    common = len(os.path.commonprefix([path[:-1] for path in paths]))
+    levels = zip(*(path[:-1] for path in paths), strict=False)
+    common = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
     names = ["-".join(path[common:]) for path in paths]
     name, uses = Counter(names).most_common(1)[0]
     if uses > 1:

@@ -1,0 +1,1 @@
+"""`paraph augment`: from a folder of signatures to a larger dataset, with no server."""

@@ -1,0 +1,75 @@
+"""Reading one writer's real files, and splitting them into training and test samples."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.cli.augment.holdout import how_many
+from app.cli.augment.settings import Outcome, Remark, Split, Task
+from models.duplicates import originals
+from models.protocols import Kind
+from signatures import limits
+from signatures.errors import SignatureError
+from signatures.quality import require_enrollable
+from signatures.reading import Reading, read
+from signatures.types import Modality, Signature
+
+
+@dataclass
+class Specimen:
+    """`name` is the file's path within the input folder."""
+
+    name: str
+    signature: Signature
+    kind: Kind
+    split: Split
+
+
+def read_specimens(task: Task, outcome: Outcome) -> dict[Modality, list[Specimen]]:
+    """Files that cannot be used are noted in `outcome`."""
+    groups: dict[tuple[Modality, Kind], list[Specimen]] = defaultdict(list)
+    labelled: dict[Kind, list[Path]] = {"genuine": task.writer.genuine, "forgery": task.writer.forgeries}
+    for kind, paths in labelled.items():
+        for path in paths:
+            name = path.relative_to(task.source).as_posix()
+            try:
+                reading = _read(path, kind)
+            except SignatureError as error:
+                outcome.problems.append(Remark(file=name, code=error.code, detail=error.message))
+                continue
+            outcome.warnings += [Remark(file=name, code="warning", detail=text) for text in reading.warnings]
+            specimen = Specimen(name, reading.signature, kind, "test" if path in task.held else "train")
+            groups[reading.signature.modality, kind].append(specimen)
+
+    found: dict[Modality, list[Specimen]] = defaultdict(list)
+    for (modality, _), group in groups.items():
+        for specimen in group[len(group) - how_many(task.settings.holdout, len(group)) :]:
+            specimen.split = "test"
+        found[modality] += group
+    return {modality: _without_copies(specimens, outcome) for modality, specimens in found.items()}
+
+
+def _read(path: Path, kind: Kind) -> Reading:
+    try:
+        limits.require_at_most(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
+        reading = read(path.read_bytes())
+    except OSError as error:
+        raise SignatureError("unreadable", f"The file cannot be opened: {error.strerror}.") from error
+    if reading.marked_synthetic:
+        raise SignatureError("synthetic_sample", "The file is a synthetic sample, not a real signature.")
+    if kind == "genuine":
+        require_enrollable(reading.signature)
+    return reading
+
+
+def _without_copies(specimens: list[Specimen], outcome: Outcome) -> list[Specimen]:
+    """A test sample wins over its copy, which would otherwise leak into training."""
+    ranked = sorted(specimens, key=lambda specimen: specimen.split != "test")
+    kept = []
+    for specimen, first in zip(ranked, originals([specimen.signature for specimen in ranked]), strict=True):
+        if ranked[first] is specimen:
+            kept.append(specimen)
+        else:
+            cause = f"Left out: it repeats {ranked[first].name}."
+            outcome.warnings.append(Remark(file=specimen.name, code="duplicate", detail=cause))
+    return kept
