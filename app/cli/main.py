@@ -18,16 +18,16 @@ SECTIONS = {
         "demo": Entry("demo:demo", "Enrol, synthesize and verify the bundled examples."),
     },
     "Work on folders, with no server": {
-        "augment": Entry("augment:augment", "Turn a folder of signatures into a larger dataset."),
+        "augment": Entry("augment.command:augment", "Turn a folder of signatures into a larger dataset."),
         "evaluate": Entry("evaluate:evaluate", "Measure error rates on your own labelled signatures."),
         "calibrate": Entry("evaluate:calibrate", "Fit the thresholds to your own labelled signatures."),
     },
     "Talk to a server": {
         "enroll": Entry("enroll:enroll", "Add signatures to a writer and train a generator."),
-        "import": Entry("enroll:import_folder", "Enrol every writer in a folder."),
+        "import": Entry("importing:import_folder", "Enrol every writer in a folder."),
         "synthesize": Entry("synthesize:synthesize", "Save synthetic samples of a writer."),
         "verify": Entry("verify:verify", "Check a signature against a writer's references."),
-        "writers": Entry("writers:writers", "List, show, export and delete writers."),
+        "writers": Entry("writers:writers", "List, show, retrain, export and delete writers."),
         "jobs": Entry("jobs:jobs", "List, follow and cancel trainings."),
     },
     "Run the service": {
