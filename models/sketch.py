@@ -25,6 +25,13 @@ def most_typical(signatures: Sequence[Signature]) -> int:
     return int(distances(drawn, drawn).sum(axis=1).argmin())
 
 
+def nearest_others(signatures: Sequence[Signature], most: int) -> list[list[int]]:
+    """For each signature, the positions of those most like it."""
+    drawn = sketches(signatures)
+    ranked = np.argsort(distances(drawn, drawn) - np.eye(len(drawn)), axis=1)
+    return [row[1 : most + 1].tolist() for row in ranked]
+
+
 def _sketch(signature: Signature) -> Floats:
     if isinstance(signature, ImageSignature):
         pixels = signature.pixels

@@ -6,6 +6,7 @@ that prior, and training bends it towards the codes measured on the writer's ref
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -42,11 +43,16 @@ class CodeGenerator:
     def load(cls, checkpoint: Checkpoint) -> Self:
         return cls(checkpoint.tensors, checkpoint.manifest["known"])
 
-    @property
+    @cached_property
     def unsteadiness(self) -> float:
         """How much the writer varies, where 1 is the population's usual amount."""
         noise = np.random.default_rng(0).standard_normal((256, len(self.weights["gain"])))
         return float(np.sqrt(np.mean(generate(self.weights, noise) ** 2)))
+
+    @property
+    def stroke_freedom(self) -> float:
+        """The factor for changes finer than a code. A writer whose layout is steady has steadier strokes too."""
+        return float(np.sqrt(self.unsteadiness))
 
     def draw(self, rng: np.random.Generator) -> Floats:
         # The estimated mean is itself off by 1 / known of the variance, and a new signature shows both.

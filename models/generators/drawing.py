@@ -31,6 +31,11 @@ def randomness(request: SampleRequest, index: int) -> np.random.Generator:
     return np.random.default_rng([request.seed, index, request.kind == "forgery"])
 
 
+def roughness(request: SampleRequest) -> float:
+    """How far a forger strays, from 1.6 for a rough imitation to 0.4 for a tracing. 1 is the usual skilled forger."""
+    return 1.6 - 1.2 * request.skill if request.kind == "forgery" else 1
+
+
 def first_fit(draw: Callable[[], Candidate[Draft]], request: SampleRequest) -> Draft:
     """Discard copies, broken candidates and those outside the writer's range."""
     for _ in range(_ATTEMPTS):

@@ -1,0 +1,3 @@
+from models.generators.classic import GENERATOR
+
+PRIOR = GENERATOR
