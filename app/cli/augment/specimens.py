@@ -15,7 +15,7 @@ from signatures.reading import Reading, read
 from signatures.types import Modality, Signature
 
 
-@dataclass
+@dataclass(eq=False)
 class Specimen:
     """`name` is the file's path within the input folder."""
 
@@ -65,11 +65,11 @@ def _read(path: Path, kind: Kind) -> Reading:
 def _without_copies(specimens: list[Specimen], outcome: Outcome) -> list[Specimen]:
     """A test sample wins over its copy, which would otherwise leak into training."""
     ranked = sorted(specimens, key=lambda specimen: specimen.split != "test")
-    kept = []
+    kept = set()
     for specimen, first in zip(ranked, originals([specimen.signature for specimen in ranked]), strict=True):
         if ranked[first] is specimen:
-            kept.append(specimen)
+            kept.add(specimen)
         else:
             cause = f"Left out: it repeats {ranked[first].name}."
             outcome.warnings.append(Remark(file=specimen.name, code="duplicate", detail=cause))
-    return kept
+    return [specimen for specimen in specimens if specimen in kept]
