@@ -25,6 +25,11 @@ class StoredCheckpoint:
     created_at: float
 
     @property
+    def series(self) -> tuple[Modality, str]:
+        """Checkpoints of one series replace each other."""
+        return self.modality, self.model
+
+    @property
     def file(self) -> str:
         return f"checkpoint-{self.id}"
 
@@ -38,11 +43,7 @@ def of_writer(connection: Connection, writer_uid: str) -> list[StoredCheckpoint]
 def add(connection: Connection, checkpoint: StoredCheckpoint, kept: int) -> None:
     """Also prunes all but the latest `kept` of this model and modality."""
     connection.execute(insert(_rows), asdict(checkpoint))
-    series = [
-        other
-        for other in of_writer(connection, checkpoint.writer_uid)
-        if (other.modality, other.model) == (checkpoint.modality, checkpoint.model)
-    ]
+    series = [other for other in of_writer(connection, checkpoint.writer_uid) if other.series == checkpoint.series]
     for old in series[kept:]:
         remove(connection, old)
 

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
@@ -59,7 +59,7 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
         # SQLite's own waiting sleeps in steps, so this process's threads queue here instead.
-        self._sqlite_turn = threading.Lock()
+        self._turn = threading.Lock() if self.is_sqlite else nullcontext()
 
     def read(self) -> Connection:
         """Each statement sees what is committed when it runs."""
@@ -68,20 +68,16 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. To avoid deadlocks, lock a writer's row before any row that belongs to it."""
-        with self.engine.connect() as connection:
-            if not self.is_sqlite:
-                with connection.begin():
-                    yield connection
-                return
-            with self._sqlite_turn, connection.begin():
+        with self._turn, self.engine.begin() as connection:
+            if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield connection
+            yield connection
 
     def scrub(self) -> bool:
         """Empty SQLite's write-ahead log, where deleted rows linger. False if a reader was in the way."""
         if not self.is_sqlite:
             return True
-        with self.engine.connect() as connection, self._sqlite_turn:
+        with self._turn, self.engine.connect() as connection:
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
 

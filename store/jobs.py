@@ -113,9 +113,12 @@ def end(connection: Connection, job: Job, status: Status, **values: object) -> N
     change(connection, job, status=status, finished_at=time.time(), **unheld, **values)
 
 
-def cancel(connection: Connection, job_id: str) -> None:
+def cancel(connection: Connection, job_id: str) -> bool:
+    """False if the job had ended already."""
     for job in hold(connection, _rows.c.id == job_id, _rows.c.status.in_(ACTIVE)):
         end(connection, job, "cancelled")
+        return True
+    return False
 
 
 def hold_active(connection: Connection, writer_uid: str, modality: Modality) -> list[Job]:

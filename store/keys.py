@@ -46,6 +46,11 @@ def authenticate(connection: Connection, secret: str) -> Key | None:
     return Key(*row) if row else None
 
 
+def is_stored(connection: Connection, secret: str) -> bool:
+    """Revoked or not."""
+    return connection.scalar(select(api_keys.c.id).where(api_keys.c.digest == _digest(secret))) is not None
+
+
 def every(connection: Connection) -> list[Key]:
     return [Key(*row) for row in connection.execute(_KEYS.order_by(api_keys.c.created_at))]
 

@@ -30,6 +30,7 @@ class Settings(BaseSettings):
 
     workers: int = Field(default_factory=lambda: min(usable_cores(), 4), ge=0, le=256)
     slow_workers: int = Field(1, ge=0, le=256)
+    worker_niceness: int = Field(10, ge=0, le=19)
     lease_seconds: float = Field(20, gt=0)
     sweep_seconds: float = Field(2, gt=0)
     stall_seconds: float = Field(900, gt=0)

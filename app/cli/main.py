@@ -34,6 +34,8 @@ SECTIONS = {
         "serve": Entry("service:serve", "Start the API and the web console."),
         "worker": Entry("service:worker", "Start a Celery worker that runs trainings."),
         "keys": Entry("service:keys", "Make, list and revoke API keys."),
+        "init": Entry("service:init", "Make the passwords of a new deployment."),
+        "migrate": Entry("service:migrate", "Create or upgrade the database."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

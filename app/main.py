@@ -1,0 +1,58 @@
+"""The FastAPI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from app.http import problems
+from app.http.middleware import Envelope
+from app.http.openapi import add_problem_schema
+from app.routes import audit, checkpoints, jobs, samples, service, synthesis, verifications, writers
+from app.service import Service
+from store.core import Store
+
+_CONSOLE = Path(__file__).with_name("console")
+_DESCRIPTION = """\
+Enrol a few of a writer's signatures, as images or pen data. Then ask for synthetic genuine and forged samples,
+or check another signature against them.
+
+Press **Authorize** and paste an API key to try the routes. Errors are `application/problem+json`, with a stable `code`.
+"""
+
+
+def create_app(store: Store) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.service = Service(store)
+        app.state.service.start()
+        yield
+        app.state.service.stop()
+
+    app = FastAPIOffline(
+        title="Paraph",
+        version=service.VERSION,
+        description=_DESCRIPTION,
+        lifespan=lifespan,
+        redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.include_router(service.public)
+    for routes in (verifications, writers, synthesis, checkpoints, samples, jobs, audit, service):
+        app.include_router(routes.router, responses=problems.documented(401, 403, 404, 422, 429, 503, 507))
+
+    @app.get("/", include_in_schema=False)
+    async def console() -> FileResponse:
+        return FileResponse(_CONSOLE / "index.html")
+
+    app.mount("/console", StaticFiles(directory=_CONSOLE, check_dir=False))
+    app.add_middleware(Envelope)
+    problems.install(app)
+    add_problem_schema(app)
+    return app

@@ -1,0 +1,1 @@
+"""What the routes do. These functions block, so the routes run them in threads."""

@@ -1,0 +1,66 @@
+"""From an uploaded file to a signature."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from app.schemas.samples import Described, Quality
+from signatures import quality
+from signatures.errors import SignatureError
+from signatures.limits import MAX_FILE_BYTES, require_at_most
+from signatures.options import ReadOptions
+from signatures.reading import Reading, read
+from signatures.types import PenSignature
+
+# A large photo takes hundreds of megabytes while it is decoded.
+_decoding = threading.Semaphore(2)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`place` is where it stood in the request, for a file with no name."""
+
+    file: BinaryIO
+    name: str | None
+    place: str
+
+    def __str__(self) -> str:
+        return self.name or self.place
+
+    def data(self) -> bytes:
+        with self.named():
+            require_at_most(self.file.seek(0, 2), MAX_FILE_BYTES, "bytes")
+        self.file.seek(0)
+        return self.file.read()
+
+    def read(self, options: ReadOptions) -> Reading:
+        with _decoding:
+            data = self.data()
+            with self.named():
+                return read(data, options)
+
+    @contextmanager
+    def named(self) -> Iterator[None]:
+        """Say which file a refusal is about."""
+        try:
+            yield
+        except SignatureError as error:
+            raise SignatureError(error.code, f"{self}: {error.message}") from None
+
+
+def describe(reading: Reading) -> Described:
+    signature, found = reading.signature, quality.assess(reading.signature)
+    extent: dict[str, Any]
+    if isinstance(signature, PenSignature):
+        extent = {"points": len(signature.x), "strokes": len(signature.starts)}
+    else:
+        extent = {"width": signature.pixels.shape[1], "height": signature.pixels.shape[0]}
+    return Described(
+        modality=signature.modality,
+        format=reading.format,
+        warnings=[*reading.warnings, *found.warnings],
+        quality=Quality(complexity=found.complexity, warnings=found.warnings),
+        **extent,
+    )

@@ -1,0 +1,50 @@
+"""Asking for trainings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from app.operations import views, writers
+from app.schemas.writers import Training
+from app.service import Service
+from models import catalog
+from signatures.types import Modality
+from store import audit, jobs
+from store.audit import Caller
+from store.jobs import Job
+from store.writers import Writer
+
+
+@dataclass(frozen=True)
+class Plan:
+    modality: Modality
+    model: str
+    options: dict[str, Any]
+
+    def enqueue(self, connection: Connection, locked: Writer) -> Job:
+        slow = catalog.generator(self.model, self.modality).slow
+        return jobs.enqueue(connection, locked, self.modality, self.model, self.options, "slow" if slow else "quick")
+
+
+def plans(modalities: Iterable[Modality], model: str, options: dict[str, object]) -> list[Plan]:
+    """Refuses a model or option that does not suit one of the modalities."""
+    parsed = {modality: catalog.generator(model, modality).parse_options(options) for modality in modalities}
+    return [Plan(key, model, value.model_dump(mode="json", include=set(options))) for key, value in parsed.items()]
+
+
+def retrain(
+    service: Service, caller: Caller, name: str, modality: Modality | None, model: str, options: dict[str, object]
+) -> Training:
+    writer = writers.find(service, caller, name)
+    present = writers.require_modality(service, writer, modality)
+    suited = [entry.modality for entry in catalog.GENERATORS if entry.name == model and entry.modality in present]
+    planned = plans(suited or present, model, options)
+    with service.database.write() as connection:
+        locked = writers.lock(connection, writer)
+        queued = [plan.enqueue(connection, locked) for plan in planned]
+        audit.record(service.store, connection, caller, "train", name, jobs=[job.id for job in queued])
+        reply = Training(writer_id=name, jobs=views.job_list(service, connection, queued))
+    service.dispatcher.submit(queued)
+    return reply

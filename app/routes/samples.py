@@ -1,0 +1,96 @@
+import base64
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from app.errors import not_found
+from app.http.access import Admin, AnyCaller, Synthesizer, TheService
+from app.http.openapi import file_reply, signature_body
+from app.http.parameters import Id, IdCursor, Limit, ReadQuery, WriterId, page_of
+from app.http.problems import documented
+from app.http.uploads import body_of
+from app.operations import erasure, views, writers
+from app.operations.reading import Upload, describe
+from app.operations.synthesis import choose_encoding
+from app.schemas.common import Page
+from app.schemas.samples import Encoding, Inspection, Sample
+from app.service import Service
+from signatures.options import ReadOptions
+from signatures.quality import assess
+from signatures.render import preview
+from signatures.types import PenSignature, Signature
+from signatures.writing import to_native, write
+from store.audit import Caller
+
+router = APIRouter(tags=["Samples"])
+
+_SAMPLE = "/writers/{writer_id}/samples/{sample_id}"
+_FILE_TYPES = ("image/png", "application/json", "text/csv", "application/inkml+xml", "image/svg+xml")
+
+
+@router.post("/inspect", openapi_extra=signature_body(), responses=documented(400, 413, 415))
+async def inspect(
+    _: AnyCaller, service: TheService, request: Request, query: Annotated[ReadQuery, Query()]
+) -> Inspection:
+    """Show how a file is read, and how good a signature it holds. Stores nothing."""
+    async with body_of(request) as body:
+        return await service.check(_inspect, body.file(), query.read_options())
+
+
+@router.get("/writers/{writer_id}/samples")
+def list_samples(
+    caller: AnyCaller, service: TheService, writer_id: WriterId, limit: Limit = 200, cursor: IdCursor = None
+) -> Page[Sample]:
+    """A writer's samples, oldest first."""
+    found = writers.listed(service, writers.find(service, caller, writer_id))
+    return page_of([views.sample(one) for one in found if one.id > (cursor or "")], limit, lambda one: one.id)
+
+
+@router.get(_SAMPLE, response_class=Response, responses=file_reply(*_FILE_TYPES))
+def get_sample(
+    caller: Synthesizer,
+    service: TheService,
+    writer_id: WriterId,
+    sample_id: Id,
+    encoding: Encoding | None = None,
+    transparent: bool = False,
+) -> Response:
+    """The signature as it is held, after cleaning: by default a PNG, or native pen JSON."""
+    signature = _signature(service, caller, writer_id, sample_id)
+    written = write(signature, choose_encoding(signature.modality, encoding), transparent=transparent)
+    return Response(written.data, media_type=written.media_type)
+
+
+@router.get(f"{_SAMPLE}/preview", response_class=Response, responses=file_reply("image/png"))
+def get_sample_preview(caller: Synthesizer, service: TheService, writer_id: WriterId, sample_id: Id) -> Response:
+    """A small picture of the signature."""
+    return Response(preview(_signature(service, caller, writer_id, sample_id)), media_type="image/png")
+
+
+@router.delete(_SAMPLE, status_code=204)
+def delete_sample(caller: Admin, service: TheService, writer_id: WriterId, sample_id: Id) -> None:
+    """Erase the sample and the checkpoints made from it, which are then trained again without it."""
+    erasure.delete_sample(service, caller, writer_id, sample_id)
+
+
+def _inspect(upload: Upload, options: ReadOptions) -> Inspection:
+    reading = upload.read(options)
+    signature = reading.signature
+    return Inspection(
+        **describe(reading).model_dump(),
+        synthetic=reading.marked_synthetic,
+        enrollable=not reading.marked_synthetic and assess(signature).trivial is None,
+        preview=base64.b64encode(preview(signature)).decode(),
+        pen=to_native(signature) if isinstance(signature, PenSignature) else None,
+    )
+
+
+def _signature(service: Service, caller: Caller, writer_id: str, sample_id: str) -> Signature:
+    def attempt() -> Signature:
+        writer = writers.find(service, caller, writer_id)
+        for sample in writers.listed(service, writer):
+            if sample.id == sample_id:
+                return writers.read(service, writer, sample)
+        raise not_found("sample", sample_id)
+
+    return writers.retrying(attempt)

@@ -1,0 +1,72 @@
+"""Everything that one API process holds."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from anyio import CapacityLimiter, to_thread
+
+from app.cache import WriterCache
+from app.http.throttle import Throttle
+from app.warm_up import warm_up
+from store import keys
+from store.core import Store
+from store.settings import usable_cores
+from workers.dispatch import dispatcher
+from workers.periodic import Periodic
+from workers.sweeper import Sweeper
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    def __init__(self, store: Store) -> None:
+        self.store, self.database, self.settings = store, store.database, store.settings
+        self.cache = WriterCache(self.settings.cache_megabytes)
+        self.throttle = Throttle(self.settings.requests_per_minute)
+        self.environment_key = _environment_key(store)
+        self.dispatcher = dispatcher(store)
+        cores = min(usable_cores(), 8)
+        self.drawing = ThreadPoolExecutor(cores, thread_name_prefix="drawing")
+        # More threads would only fight the event loop for the GIL. Two limits, so that bulk work cannot starve checks.
+        self._checks, self._bulk = CapacityLimiter(cores + 1), CapacityLimiter(cores)
+        self._chores = (
+            Sweeper(store, self.dispatcher.wake),
+            Periodic("eviction", lambda: self.cache.drop_stale(self.database), self.settings.sweep_seconds),
+        )
+
+    def start(self) -> None:
+        threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+        self.dispatcher.start()
+        for chore in self._chores:
+            chore.start()
+
+    def stop(self) -> None:
+        for chore in self._chores:
+            chore.stop()
+        self.dispatcher.stop()
+        self.drawing.shutdown(cancel_futures=True)
+        self.database.engine.dispose()
+        log.info("Stopped")
+
+    async def check(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Run brief work on one signature."""
+        return await to_thread.run_sync(work, *arguments, limiter=self._checks)
+
+    async def bulk(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Run work on many signatures."""
+        return await to_thread.run_sync(work, *arguments, limiter=self._bulk)
+
+
+def _environment_key(store: Store) -> bytes | None:
+    """Clients read PARAPH_API_KEY too, so a stored key found there keeps its own tenant, scopes and revocation."""
+    if store.settings.api_key is None:
+        return None
+    secret = store.settings.api_key.get_secret_value()
+    with store.database.read() as connection:
+        return None if keys.is_stored(connection, secret) else secret.encode()
