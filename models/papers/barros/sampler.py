@@ -1,0 +1,49 @@
+"""Drawing from a trained Barros model."""
+
+import math
+
+import numpy as np
+import torch
+
+from models.checkpoint import Checkpoint
+from models.papers import weights
+from models.papers.barros import networks
+from models.papers.barros.frames import Page, from_frame
+from models.papers.barros.recipe import NOISE, Recipe
+from models.protocols import Kind, Sample, SampleRequest
+from signatures.types import Pixels
+
+_TURN = math.pi / 8  # how far from a kept latent a sample strays at variation 1; at 4 it would be wholly new
+
+
+class BarrosSampler:
+    """Consecutive samples come from the late epochs in turn, each near a latent that the discriminator favoured."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.kinds: tuple[Kind, ...] = ("genuine", "forgery") if checkpoint.has_part("forgery") else ("genuine",)
+        self._trained = {kind: checkpoint.part(kind) for kind in self.kinds}
+        self._references = tuple(range(checkpoint.manifest["references"]))
+
+    def sample(self, request: SampleRequest, index: int) -> Sample:
+        page = Page(**self._trained[request.kind].manifest["page"])
+        sources = self._references if request.kind == "genuine" else ()
+        return Sample(from_frame(self.frame(request, index), page), sources)
+
+    @torch.no_grad()
+    def frame(self, request: SampleRequest, index: int) -> Pixels:
+        """The network's own output, as rows x columns x channels."""
+        trained = self._trained[request.kind]
+        late = trained.part("epochs")
+        epochs = list(late.manifest["parts"])
+        snapshot = late.part(epochs[(request.seed + index) % len(epochs)])
+
+        rng = np.random.default_rng([request.seed, index])
+        latent = rng.choice(snapshot.part("best").tensors["latents"]).copy()
+        angle = _TURN * request.variation
+        latent[:NOISE] = math.cos(angle) * latent[:NOISE] + math.sin(angle) * rng.normal(size=NOISE)
+
+        # Expanded for each sample, so that a loaded model holds one byte a weight and threads share nothing.
+        network = networks.generator(Recipe(**trained.manifest["recipe"]))
+        network.load_state_dict(weights.from_bytes_each(snapshot.part("weights").tensors), assign=True)
+        image = network(torch.from_numpy(latent)[None])[0]
+        return np.asarray(((image + 1) * 127.5).round().permute(1, 2, 0), np.uint8, order="C")
