@@ -1,21 +1,51 @@
-"""Any file to a clean signature."""
+"""Any file to a clean signature. The content decides the format."""
 
-import io
+import base64
+import binascii
+import json
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
+from urllib.parse import unquote_to_bytes
 
-import numpy as np
-import orjson
-from PIL import Image
-
+from signatures.cleaning.image import Cleaned, clean_image
+from signatures.cleaning.pen import Recording, clean_pen
 from signatures.errors import SignatureError
+from signatures.formats import (
+    inkml,
+    iso19794,
+    jsignature,
+    json_text,
+    native,
+    pdf,
+    raster,
+    signature_pad,
+    svg,
+    table,
+    tablet,
+    topaz,
+    unsupported,
+    xml_text,
+)
+from signatures.formats.raster import Document, Page
+from signatures.limits import MAX_FILE_BYTES, MAX_PEN_BYTES, MAX_SIDE, require_at_most
 from signatures.mark import MARK
-from signatures.types import OPTIONAL_CHANNELS, ImageSignature, PenSignature, Signature
+from signatures.options import ReadOptions
+from signatures.types import Signature
 
+__all__ = ["ReadOptions", "Reading", "read"]
 
-@dataclass(frozen=True)
-class ReadOptions:
-    page: int | None = None
-    crop: tuple[float, float, float, float] | None = None
+# Each reader returns None for what is not its format.
+_IMAGE_READERS = (raster.read, pdf.read)
+_JSON_READERS = (native.read, jsignature.read_native, signature_pad.read, table.read_records)
+_XML_READERS = (inkml.read, svg.read)
+_TEXT_READERS = (topaz.read, jsignature.read_base30, tablet.read_svc, tablet.read_hwr, table.read)
+
+_DATA_URL = re.compile(rb"""(?:\xef\xbb\xbf)?\s{0,99}["']?data:(?!image/jsignature)([^,]{0,200}),""", re.IGNORECASE)
+_BARE_BASE64 = (b"iVBORw0KGg", b"/9j/", b"JVBERi0", b"R0lGOD", b"UklGR", b"SUkqA", b"U0RJAC")
+_MOST_PAGES_SEARCHED = 4
+_Source = TypeVar("_Source")
 
 
 @dataclass(frozen=True)
@@ -26,18 +56,101 @@ class Reading:
     marked_synthetic: bool = False
 
 
-def read(data: bytes, options: ReadOptions = ReadOptions()) -> Reading:
+def read(data: bytes, options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008 - frozen
+    """Raises SignatureError, and nothing else, for a file that cannot be used."""
+    require_at_most(len(data), MAX_FILE_BYTES, "bytes")
+    data = _unwrapped(data)
+    if not data or data.isspace():
+        raise SignatureError("blank", "The file is empty.")
+    unsupported.refuse_if_known(data)
+    marked = MARK.encode() in data
+    for reader in _IMAGE_READERS:
+        if document := reader(data, options):
+            cleaned = _read_document(document, options)
+            return Reading(cleaned.signature, document.format, cleaned.warnings, marked)
+    recording = _recording(data)
+    pen, warnings = clean_pen(recording, options)
+    if options.crop or options.page not in (None, 1):
+        warnings.append("page and crop apply only to images, and were ignored.")
+    return Reading(pen, recording.format, warnings, marked or recording.synthetic)
+
+
+def _unwrapped(data: bytes) -> bytes:
+    """The file inside a data URL or base64 text."""
+    url = _DATA_URL.match(data)
+    if not url and not data.startswith(_BARE_BASE64):
+        return data
+    body = data[url.end() if url else 0 :].rstrip(b"\"'\r\n\t ")
+    if b"%" in body:
+        require_at_most(len(body), MAX_PEN_BYTES, "bytes")
+        body = unquote_to_bytes(body)
+    if url and not url[1].lower().endswith(b"base64"):
+        return body
     try:
-        if data.lstrip()[:1] == b"{":
-            document = orjson.loads(data)
-            strokes = document["strokes"]
-            names = [name for name in ("x", "y", *OPTIONAL_CHANNELS) if strokes[0].get(name) is not None]
-            channels = {name: np.concatenate([s[name] for s in strokes]).astype(np.float64) for name in names}
-            if "t" in channels:
-                channels["t"] = np.maximum.accumulate(channels["t"])
-            starts = np.cumsum([0] + [len(s["x"]) for s in strokes[:-1]])
-            return Reading(PenSignature(starts=starts, **channels), "native", [], bool(document.get("synthetic")))
-        image = Image.open(io.BytesIO(data))
-        return Reading(ImageSignature(np.array(image.convert("L"))), "png", [], MARK.encode() in data)
-    except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
-        raise SignatureError("unreadable", "The file is not a signature in a known format.") from error
+        # Form encoding turns + into a space.
+        return base64.b64decode(body.translate(bytes.maketrans(b" -_", b"++/")) + b"==")
+    except binascii.Error:
+        raise SignatureError("damaged", "The base64 text is damaged or cut short.") from None
+
+
+def _recording(data: bytes) -> Recording:
+    require_at_most(len(data), MAX_PEN_BYTES, "bytes")
+    if recording := iso19794.read(data):
+        return recording
+    text = data.decode(json.detect_encoding(data), "replace")
+    if json_text.looks_like_json(text):
+        problem = 'The JSON is not native ({"strokes": [...]}), signature_pad or jSignature data.'
+        return _first(_JSON_READERS, json_text.parse(text), problem)
+    if text.lstrip().startswith("<"):
+        return _first(_XML_READERS, xml_text.parse(text), "The XML is not InkML or SVG.")
+    problem = "The file is not an image, a PDF or pen data in a known format. A table needs a header naming x and y."
+    return _first(_TEXT_READERS, text, problem)
+
+
+def _first(readers: Iterable[Callable[[_Source], Recording | None]], source: _Source, problem: str) -> Recording:
+    for reader in readers:
+        if recording := reader(source):
+            return recording
+    raise SignatureError("unknown_format", problem)
+
+
+def _read_document(document: Document, options: ReadOptions) -> Cleaned:
+    """With no page chosen, a short document will do if only one of its pages has ink."""
+    if options.page is not None or document.pages == 1:
+        return _read_page(document.page(options.page_index(document.pages)), options)
+    several = SignatureError("ambiguous", f"The file has {document.pages} pages. Choose the signature's with page.")
+    if document.pages > _MOST_PAGES_SEARCHED:
+        raise several
+    inked: list[Cleaned] = []
+    for index in range(document.pages):
+        try:
+            inked.append(_read_page(document.page(index), options))
+        except SignatureError as error:
+            if error.code != "blank":
+                raise several if error.code == "page_of_text" else error from None
+        if len(inked) > 1:
+            raise several
+    if not inked:
+        raise SignatureError("blank", f"All {document.pages} pages are blank.")
+    return inked[0]
+
+
+def _read_page(page: Page, options: ReadOptions) -> Cleaned:
+    """A large page is read shrunk, and again close up if that left the signature small."""
+    left, top, right, bottom = page.box
+    picture = page.view(page.box)
+    cleaned = clean_image(picture)
+    x0, y0, x1, y1 = cleaned.box
+    if options.crop and (min(x0, y0) == 0 or x1 == picture.shape[1] or y1 == picture.shape[0]):
+        cleaned.warnings.append("Ink touches the edge of the crop, so part of the signature may be cut off.")
+    side = max(x1 - x0, y1 - y0)
+    if max(right - left, bottom - top) <= MAX_SIDE or side > MAX_SIDE / 3:
+        return cleaned
+    across, down, pad = (right - left) / picture.shape[1], (bottom - top) / picture.shape[0], side / 8 + 8
+    closer = (
+        max(left, left + int((x0 - pad) * across)),
+        max(top, top + int((y0 - pad) * down)),
+        min(right, left + int((x1 + pad) * across)),
+        min(bottom, top + int((y1 + pad) * down)),
+    )
+    return clean_image(page.view(closer))
