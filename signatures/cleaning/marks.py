@@ -52,11 +52,15 @@ def _measure(labels: Ints, count: int) -> Ints:
     found[:, 0], found[:, 1] = width, height
     for y in range(height):
         for x in range(width):
-            if n := labels[y, x]:
+            n = labels[y, x]
+            if n > 0:
                 found[n, 0], found[n, 1] = min(found[n, 0], x), min(found[n, 1], y)
                 found[n, 2], found[n, 3] = max(found[n, 2], x + 1), y + 1
                 found[n, 4] += 1
-                found[n, 5] += 2 * (x == 0 or labels[y, x - 1] == 0) + 2 * (y == 0 or labels[y - 1, x] == 0)
+                if x == 0 or labels[y, x - 1] == 0:
+                    found[n, 5] += 2
+                if y == 0 or labels[y - 1, x] == 0:
+                    found[n, 5] += 2
     return found
 
 
