@@ -32,6 +32,8 @@ export async function poll(signal, milliseconds, tick) {
 
 /** Redraws a container, and gives the focus back to the control with the same `data-key`. */
 export function keepingFocus(container, redraw) {
+  // Replacing a control between its press and its release would swallow the click.
+  if (container.querySelector("[data-key]:active")) return;
   const key = container.contains(document.activeElement) && document.activeElement.dataset.key;
   redraw();
   if (key) container.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();

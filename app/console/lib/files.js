@@ -18,7 +18,7 @@ export function protectedImage(address, alt, signal) {
       signal.addEventListener("abort", () => URL.revokeObjectURL(image.src));
       settle();
     },
-    (error) => image.replaceWith(h("span", { class: "unavailable" }, error.message)),
+    (error) => signal.aborted || image.replaceWith(h("span", { class: "unavailable" }, error.message)),
   );
   return image;
 }

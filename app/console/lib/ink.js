@@ -32,13 +32,18 @@ export function sizedCanvas(canvas, paint) {
   return repaint;
 }
 
-/** A line from point `i - 1` to point `i`, or a dot for the first. */
+/** A curve from point `i - 1` to point `i`, or a dot for the first. Its tangents are too short to overshoot. */
 export function inkSegment(context, xs, ys, i, width, colour = INK) {
-  const from = Math.max(i - 1, 0);
+  const [before, from, after] = [Math.max(i - 2, 0), Math.max(i - 1, 0), Math.min(i + 1, xs.length - 1)];
+  const gap = (a, b) => Math.hypot(xs[b] - xs[a], ys[b] - ys[a]);
+  const handle = (at, behind, ahead) => {
+    const reach = gap(from, i) / (3 * (gap(behind, at) + gap(at, ahead)) || 1);
+    return [xs[at] + reach * (xs[ahead] - xs[behind]), ys[at] + reach * (ys[ahead] - ys[behind])];
+  };
   Object.assign(context, { lineWidth: width, lineCap: "round", strokeStyle: colour });
   context.beginPath();
   context.moveTo(xs[from], ys[from]);
-  context.lineTo(xs[i] + 0.01, ys[i]);
+  context.bezierCurveTo(...handle(from, before, i), ...handle(i, after, from), xs[i] + 0.01, ys[i]);
   context.stroke();
 }
 

@@ -91,7 +91,7 @@ export function enrolForm({ signal, target, query, extras, onenrolled, onexample
     button("Scans", () => useExamples("image"), { tone: "quiet", "aria-label": "Use example scans" }),
     button("Pen data", () => useExamples("pen"), { tone: "quiet", "aria-label": "Use example pen data" }),
   ];
-  const keep = button("Keep and sign again", keepDrawing, { symbol: "plus" });
+  const keep = button("Sign another", keepDrawing, { symbol: "plus" });
   return h(
     "div",
     { class: "stack" },

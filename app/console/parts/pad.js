@@ -71,7 +71,7 @@ export function signaturePad(onchange) {
     if (event.pointerId === writing?.pointerId) record(event, strokes.at(-1).pressure.at(-1));
   });
   canvas.addEventListener("lostpointercapture", (event) => {
-    if (event.pointerId === writing?.pointerId) writing = null;
+    if (event.pointerId === writing?.pointerId) replace(strokes);
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
