@@ -1,5 +1,6 @@
 """Which lanes have a worker, so that a waiting job can say why it waits."""
 
+import socket
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +8,16 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, insert, select
 
 from store.jobs import Lane
-from store.tables import presence
+from store.tables import new_id, presence
+
+
+def new_worker() -> str:
+    return f"{socket.gethostname()}/{new_id()}"
+
+
+def any_on_this_host(connection: Connection) -> bool:
+    here = presence.c.id.startswith(f"{socket.gethostname()}/", autoescape=True)
+    return connection.scalar(select(presence.c.id).where(here, presence.c.until > time.time())) is not None
 
 
 def announce(connection: Connection, worker: str, lanes: Iterable[Lane], seconds: float) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.api import Api
 from tests.support.servers import Server
 
 
@@ -12,3 +13,9 @@ def server(tmp_path_factory):
         (folder / f"{name}.py").write_text("raise SystemExit('The wrong module was imported.')")
     with Server(folder, PARAPH_WORKERS="1", PARAPH_SWEEP_SECONDS="0.5") as started:
         yield started
+
+
+@pytest.fixture
+def api(server):
+    """The admin of a new, empty tenant of `server`."""
+    return Api(server)

@@ -37,7 +37,7 @@ class Supervisor(Periodic):
 
     def __init__(self, store: Store) -> None:
         super().__init__("supervisor", self._tend, store.settings.sweep_seconds)
-        self._store, self._id = store, new_id()
+        self._store, self._id = store, presence.new_worker()
         self._limits: dict[Lane, int] = {"quick": store.settings.workers, "slow": store.settings.slow_workers}
         self._children: list[_Child] = []
         self._announce_from = 0.0

@@ -50,7 +50,8 @@ def serve(host: str, port: int) -> None:
     "--concurrency", type=click.IntRange(0, 256), help="Quick trainings at once.  [default: one a core, to 4]"
 )
 @click.option("--slow-concurrency", type=click.IntRange(0, 256), help="Slow trainings at once.  [default: 1]")
-def worker(concurrency: int | None, slow_concurrency: int | None) -> None:
+@click.option("--check", is_flag=True, help="Start nothing; succeed if a worker is alive on this host.")
+def worker(concurrency: int | None, slow_concurrency: int | None, check: bool) -> None:
     """Start a Celery worker that runs trainings.
 
     It needs the API's PARAPH_BROKER_URL, PARAPH_DATABASE_URL, PARAPH_STORAGE_URL and PARAPH_ENCRYPTION_KEY.
@@ -59,6 +60,9 @@ def worker(concurrency: int | None, slow_concurrency: int | None) -> None:
     from workers.supervisor import Supervisor
     from workers.sweeper import Sweeper
 
+    if check:
+        _require_worker()
+        return
     if Settings.load().broker_url is None:
         raise Failure("no_broker", "Set PARAPH_BROKER_URL. Without a broker, `paraph serve` runs the trainings itself.")
     store = _open_for_service(workers=concurrency, slow_workers=slow_concurrency)
@@ -77,7 +81,7 @@ def worker(concurrency: int | None, slow_concurrency: int | None) -> None:
 
 @click.command()
 def init() -> None:
-    """Make the secrets that PARAPH_*_FILE settings name, where they are missing."""
+    """Make the files that PARAPH_DATABASE_PASSWORD_FILE and PARAPH_BROKER_PASSWORD_FILE name, if missing."""
     from store.secret_files import ensure_secret
     from store.settings import Settings
 
@@ -161,6 +165,15 @@ def _open_for_service(**overrides: int | None) -> "Store":
 
         broker_url(settings)
     return open_store(settings)
+
+
+def _require_worker() -> None:
+    from store import presence
+    from store.core import open_store
+
+    with open_store(migrate=False).database.read() as connection:
+        if not presence.any_on_this_host(connection):
+            raise Failure("no_worker", "No worker on this host has reported to the database lately.")
 
 
 def _show_first_key(store: "Store") -> str | None:

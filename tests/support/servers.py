@@ -132,12 +132,3 @@ class Server(Process):
         return subprocess.run(
             command, env=self.env | variables, capture_output=True, text=True, timeout=PATIENCE_SECONDS
         )
-
-
-class Worker(Process):
-    def __init__(self, server, name="worker", **variables):
-        folder = server.log_file.parent
-        super().__init__([PARAPH, "worker"], folder / f"{name}.log", server.env | variables, cwd=folder)
-
-    def is_ready(self):
-        return self.has_printed("The worker is ready")
