@@ -8,7 +8,7 @@ from app.cli import options as shared
 from app.cli.folders import find_writers, warn_of_ignored
 from app.cli.output import Failure, counted, print_json, say, warn
 from app.cli.remote import connected, follow
-from paraph_client import Enrolment, Paraph
+from paraph_client import Enrolment, Paraph, ReadOptions
 
 
 @click.command()
@@ -20,8 +20,7 @@ from paraph_client import Enrolment, Paraph
 @shared.timeout
 @shared.model
 @shared.training_options
-@shared.page
-@shared.crop
+@shared.read_options
 @connected
 def enroll(
     paraph: Paraph,
@@ -29,12 +28,13 @@ def enroll(
     paths: tuple[Path, ...],
     wait: bool,
     timeout: float | None,
+    reading: ReadOptions,
     as_json: bool,
     **asked: Any,  # noqa: ANN401
 ) -> None:
     """Add signatures to WRITER, who is created if new. FILES may be folders. All are stored, or none."""
     files = [file for path in paths for file in (_files_in(path, asked["label"]) if path.is_dir() else [path])]
-    enrolment = paraph.enroll(writer, files, **asked)
+    enrolment = paraph.enroll(writer, files, **asked, **reading)
     if not as_json:
         describe_enrolment(enrolment, files)
     if wait:

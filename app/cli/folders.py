@@ -54,9 +54,12 @@ def find_writers(root: Path) -> Survey:
     """Each folder is a writer, unless its name is a label or its files carry a corpus's names."""
     found: dict[_Owner, list[tuple[Path, bool]]] = defaultdict(list)
     labelled = set()
+    all_forged = bool(
+        (label := _LABEL_FOLDER.fullmatch(root.resolve().name)) and label["forged"] and not label["owner"]
+    )
     for path in files_under(root):
         owner, forged = _classify(path.relative_to(root))
-        found[owner].append((path, forged))
+        found[owner].append((path, forged or all_forged))
         if path.parent != root and _LABEL_FOLDER.fullmatch(path.parent.name):
             labelled.add(owner)
     if not found:
@@ -114,11 +117,18 @@ def _classify(relative: Path) -> tuple[_Owner, bool]:
     return _Owner(tuple(folders), name["writer"].upper() if name else None), any(labels) if labels else named_forged
 
 
+def _own_name(root: Path) -> str:
+    """The files in writer-1/genuine are writer-1's."""
+    folder = root.resolve()
+    label = _LABEL_FOLDER.fullmatch(folder.name)
+    return (label["owner"] or folder.parent.name if label else folder.name) or "writer"
+
+
 def _name(owners: list[_Owner], root: Path) -> dict[str, _Owner]:
     """An id is what tells a writer's path from the others'."""
     sharing = Counter(owner.folders for owner in owners)
     paths = [
-        (*folders, named) if named and (not folders or sharing[folders] > 1) else folders or (root.resolve().name,)
+        (*folders, named) if named and (not folders or sharing[folders] > 1) else folders or (_own_name(root),)
         for folders, named in owners
     ]
     levels = zip(*(path[:-1] for path in paths), strict=False)

@@ -8,11 +8,15 @@ from app.cli import options as shared
 from app.cli.folders import WriterFiles, find_writers, warn_of_ignored
 from app.cli.output import Exit, Failure, counted, print_json, progress_bars, say, warn
 from app.cli.remote import connected
-from paraph_client import JobFailedError, Paraph, RefusedError
+from paraph_client import JobFailedError, Paraph, ReadOptions, RefusedError
 from paraph_client.replies import Kind
 
-# Any other refusal, such as a wrong key or an unknown model, would meet every writer alike.
-_ABOUT_THE_WRITER = {"signature_mismatch", "invalid_writer_id", "too_many_samples"}
+
+def _is_about_the_input(refusal: RefusedError) -> bool:
+    """Any other refusal, such as a wrong key or a wrong option, would meet every writer alike."""
+    if refusal.status in (413, 422):
+        return refusal.code not in ("unknown_model", "invalid_option")
+    return refusal.code == "signature_mismatch"
 
 
 @dataclass
@@ -34,6 +38,7 @@ class Importer:
     train: bool
     model: str | None
     options: dict[str, str]
+    reading: ReadOptions
 
     def run(self, files: WriterFiles) -> Imported:
         result = Imported(self.prefix + files.id)
@@ -45,37 +50,41 @@ class Importer:
             elif with_forgeries:
                 self._enroll(result, files.forgeries, "forgery", self.train)
         except RefusedError as refusal:
-            if refusal.code not in _ABOUT_THE_WRITER and refusal.status != 413:
+            if not _is_about_the_input(refusal):
                 raise
             result.skip(result.writer, refusal.code, refusal.message)
         return result
 
     def _enroll(self, result: Imported, paths: list[Path], label: Kind, train: bool) -> None:
-        """An enrolment is all or nothing, so one that fails is sent again without the files at fault."""
+        """An enrolment is all or nothing, so one that fails is sent again without the files at fault, or in halves."""
         if not paths:
             return
         try:
             enrolment = self.paraph.enroll(
-                result.writer, paths, label=label, train=train, model=self.model, options=self.options
+                result.writer, paths, label=label, train=train, model=self.model, options=self.options, **self.reading
             )
         except (RefusedError, OSError) as error:
-            if isinstance(error, RefusedError) and error.status not in (413, 422):
+            if isinstance(error, RefusedError) and not _is_about_the_input(error):
                 raise
             usable = [path for path in paths if self._usable(path, result)]
-            if usable == paths:
+            if usable != paths:
+                self._enroll(result, usable, label, train)
+            elif isinstance(error, RefusedError) and error.status == 413 and len(paths) > 1:
+                self._enroll(result, paths[: len(paths) // 2], label, train=False)
+                self._enroll(result, paths[len(paths) // 2 :], label, train)
+            else:
                 raise
-            self._enroll(result, usable, label, train)
         else:
             result.samples += dict.fromkeys(sample.id for sample in enrolment.samples)
             result.jobs += [job.id for job in enrolment.jobs]
 
     def _usable(self, path: Path, result: Imported) -> bool:
         try:
-            inspection = self.paraph.inspect(path)
+            inspection = self.paraph.inspect(path, **self.reading)
         except OSError as error:
             result.skip(path, "unreadable", f"The file cannot be opened: {error.strerror}.")
         except RefusedError as refusal:
-            if refusal.status not in (413, 422):
+            if not _is_about_the_input(refusal):
                 raise
             result.skip(path, refusal.code, refusal.message.removeprefix(f"{path.name}: "))
         else:
@@ -96,6 +105,7 @@ class Importer:
 @click.option("--wait", is_flag=True, help="Follow the trainings to their end.")
 @shared.model
 @shared.training_options
+@shared.read_options
 @click.option("--jobs", "-j", "uploads", type=click.IntRange(1, 64), default=4, help="Writers to upload at once.")
 @connected
 def import_folder(
@@ -107,6 +117,7 @@ def import_folder(
     wait: bool,
     model: str | None,
     options: dict[str, str],
+    reading: ReadOptions,
     uploads: int,
     as_json: bool,
 ) -> None:
@@ -116,7 +127,7 @@ def import_folder(
     """
     survey = find_writers(folder)
     warn_of_ignored(survey)
-    importer = Importer(paraph, prefix, forgeries, train, model, options)
+    importer = Importer(paraph, prefix, forgeries, train, model, options, reading)
     with progress_bars() as bars:
         pool = ThreadPoolExecutor(uploads)
         try:

@@ -1,6 +1,9 @@
 """Options that several commands share."""
 
+import functools
 import math
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -20,14 +23,14 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float) -
     return value
 
 
-def _as_box(_context: click.Context, _option: click.Parameter, given: str | None) -> tuple[float, ...] | None:
+def _as_box(_context: click.Context, _option: click.Parameter, given: str | None) -> list[float] | None:
     if given is None:
         return None
     try:
         x, y, width, height = map(float, given.split(","))
     except ValueError:
         raise click.BadParameter("Write four numbers with commas between, such as 120,800,600,200.") from None
-    return x, y, width, height
+    return [x, y, width, height]
 
 
 training_options = click.option(
@@ -54,11 +57,24 @@ skill = click.option(
 )
 model = click.option("--model", help="The generator.  [default: paraph]")
 modality = click.option("--modality", type=click.Choice(["image", "pen"]), help="For a writer who has both.")
-page = click.option("--page", type=click.IntRange(1), help="The page of a PDF or TIFF, from 1.")
-crop = click.option(
-    "--crop",
-    metavar="X,Y,WIDTH,HEIGHT",
-    callback=_as_box,
-    help="Where the signature is: in pixels, PDF points or fractions of the page.",
-)
 timeout = click.option("--timeout", type=click.FloatRange(0), help="Seconds to wait for training.  [default: no limit]")
+
+
+def read_options(command: Callable[..., None]) -> Callable[..., None]:
+    """What a file does not say itself. The command gets them as one dict, `reading`."""
+
+    @click.option("--page", type=click.IntRange(1), help="The page of a PDF or TIFF, from 1.")
+    @click.option(
+        "--crop",
+        metavar="X,Y,WIDTH,HEIGHT",
+        callback=_as_box,
+        help="Where the signature is: in pixels, PDF points or fractions of the page.",
+    )
+    @click.option("--y-up/--y-down", default=None, help="Which way y points in pen data.  [default: the format's]")
+    @click.option("--time-unit", type=click.Choice(["s", "ms", "us", "ns"]), help="Of pen data.  [default: inferred]")
+    @functools.wraps(command)
+    def packed(**arguments: Any) -> None:  # noqa: ANN401
+        reading = {name: arguments.pop(name) for name in ("page", "crop", "y_up", "time_unit")}
+        command(reading=reading, **arguments)
+
+    return packed

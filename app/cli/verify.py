@@ -1,12 +1,12 @@
+import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
 from app.cli import options as shared
 from app.cli.output import Exit, Failure, counted, print_json, say, warn
 from app.cli.remote import connected
-from paraph_client import Paraph, Verification
+from paraph_client import Paraph, ReadOptions, Verification
 
 _STATUS = {"accept": Exit.DONE, "review": Exit.REVIEW, "reject": Exit.REJECT}
 _COLOUR = {"accept": "green", "review": "yellow", "reject": "red"}
@@ -22,10 +22,18 @@ _FLAGS = {
 @click.option("--operating-point", help="strict, balanced or lenient.  [default: balanced]")
 @click.option("--verifier", help="The verifier.  [default: paraph]")
 @click.option("--picture", type=click.Path(dir_okay=False, path_type=Path), help="Save the differences as a new PNG.")
-@shared.page
-@shared.crop
+@shared.read_options
 @connected
-def verify(paraph: Paraph, writer: str, file: Path, picture: Path | None, as_json: bool, **asked: Any) -> None:  # noqa: ANN401
+def verify(
+    paraph: Paraph,
+    writer: str,
+    file: Path,
+    picture: Path | None,
+    operating_point: str | None,
+    verifier: str | None,
+    reading: ReadOptions,
+    as_json: bool,
+) -> None:
     """Check the signature in FILE (or - for stdin) against WRITER's references.
 
     The exit status is 0 for accept, 4 for review and 5 for reject. An unreadable file is an error, with status 1.
@@ -35,8 +43,10 @@ def verify(paraph: Paraph, writer: str, file: Path, picture: Path | None, as_jso
         raise Failure("output_exists", f"{picture} already exists. Choose another name for the picture.")
     if picture:
         picture.parent.mkdir(parents=True, exist_ok=True)
-    probe = click.get_binary_stream("stdin").read() if str(file) == "-" else file
-    result = paraph.verify(writer, probe, picture=picture is not None, **asked)
+    probe = sys.stdin.buffer.read() if str(file) == "-" else file
+    result = paraph.verify(
+        writer, probe, picture=picture is not None, operating_point=operating_point, verifier=verifier, **reading
+    )
     if picture:
         picture.write_bytes(result.picture_png)
     if as_json:

@@ -1,6 +1,6 @@
 """Python client for Paraph, the signature synthesis and verification service."""
 
-from paraph_client.client import Paraph
+from paraph_client.client import Paraph, ReadOptions, SampleOptions
 from paraph_client.dataset import SyntheticDataset
 from paraph_client.errors import JobFailedError, ParaphError, RefusedError, UnreachableError, WaitTimeoutError
 from paraph_client.replies import (
@@ -25,9 +25,11 @@ __all__ = [
     "JobFailedError",
     "Paraph",
     "ParaphError",
+    "ReadOptions",
     "RefusedError",
     "Report",
     "Sample",
+    "SampleOptions",
     "SignatureInput",
     "Synthesis",
     "SyntheticDataset",

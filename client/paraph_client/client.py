@@ -26,10 +26,12 @@ FilePath = str | os.PathLike[str]
 
 
 class ReadOptions(TypedDict, total=False):
-    """Where the signature is in a document: `page` counts from 1, and `crop` is x, y, width and height."""
+    """What a file does not say itself. `page` counts from 1, and `crop` is x, y, width and height."""
 
     page: int | None
     crop: Sequence[float] | None
+    y_up: bool | None
+    time_unit: Literal["s", "ms", "us", "ns"] | None
 
 
 class SampleOptions(TypedDict, total=False):
@@ -70,9 +72,9 @@ class Paraph:
     def close(self) -> None:
         self._transport.close()
 
-    def inspect(self, signature: SignatureInput, **where: Unpack[ReadOptions]) -> replies.Inspection:
+    def inspect(self, signature: SignatureInput, **reading: Unpack[ReadOptions]) -> replies.Inspection:
         """Read a signature and judge its quality, storing nothing."""
-        reply = self._transport.send("POST", "/inspect", _located(where), files=[("file", as_upload(signature))])
+        reply = self._transport.send("POST", "/inspect", _as_query(reading), files=[("file", as_upload(signature))])
         return replies.Inspection.model_validate_json(reply.content)
 
     def enroll(
@@ -86,13 +88,13 @@ class Paraph:
         model: str | None = None,
         options: Query | None = None,
         idempotency_key: str | None = None,
-        **where: Unpack[ReadOptions],
+        **reading: Unpack[ReadOptions],
     ) -> replies.Enrolment:
         """Store all the signatures, or none. Verification works at once; `wait` also waits for the training."""
         reply = self._transport.send(
             "POST",
             route("writers", writer, "enroll"),
-            {**(options or {}), "label": label, "train": train, "model": model, **_located(where)},
+            {**(options or {}), "label": label, "train": train, "model": model, **_as_query(reading)},
             files=[("files", upload) for upload in as_uploads(signatures)],
             idempotency_key=idempotency_key or uuid.uuid4().hex,
         )
@@ -197,13 +199,13 @@ class Paraph:
         verifier: str | None = None,
         picture: bool = False,
         idempotency_key: str | None = None,
-        **where: Unpack[ReadOptions],
+        **reading: Unpack[ReadOptions],
     ) -> replies.Verification:
         """An unreadable file raises RefusedError; it is never a rejection."""
         reply = self._transport.send(
             "POST",
             "/verify",
-            {"operating_point": operating_point, "verifier": verifier, "picture": picture, **_located(where)},
+            {"operating_point": operating_point, "verifier": verifier, "picture": picture, **_as_query(reading)},
             files=[("file", as_upload(signature))],
             form={"writer_id": writer},
             idempotency_key=idempotency_key or uuid.uuid4().hex,
@@ -272,9 +274,9 @@ def _deadline(timeout: float | None) -> float:
     return math.inf if timeout is None else time.monotonic() + timeout
 
 
-def _located(where: ReadOptions) -> Query:
-    crop = where.get("crop")
-    rest: dict[str, Any] = {**where}
+def _as_query(reading: ReadOptions) -> Query:
+    crop = reading.get("crop")
+    rest: dict[str, Any] = {**reading}
     return rest | {"crop": ",".join(map(str, crop)) if crop else None}
 
 

@@ -41,6 +41,7 @@ _LISTED_WARNINGS = 10
     help="How pen samples are saved. Repeatable.",
 )
 @click.option("--real/--no-real", default=True, help="Put the cleaned real training samples beside the synthetic ones.")
+@options.read_options
 @click.option("--jobs", "-j", "cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
 @json_option
 def augment(source: Path, target: Path, cores: int | None, as_json: bool, **asked: Any) -> None:  # noqa: ANN401
@@ -51,7 +52,8 @@ def augment(source: Path, target: Path, cores: int | None, as_json: bool, **aske
 
     Run the same command again to resume. The exit status is 3 if some files or writers were left out.
     """
-    settings = Settings(**asked | {"pen_formats": sorted(set(asked["pen_formats"]))})
+    asked["pen_formats"] = sorted(set(asked["pen_formats"]))
+    settings = Settings(**asked)
     slow = _check_model(settings)
     tasks = _plan(source, target, settings)
     journal = Journal(target, settings)

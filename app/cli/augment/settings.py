@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from app.cli.folders import WriterFiles
 
@@ -23,6 +23,7 @@ class Settings:
     pen_formats: list[str]
     holdout: str | None
     real: bool
+    reading: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from models.duplicates import originals
 from models.protocols import Kind
 from signatures import limits
 from signatures.errors import SignatureError
+from signatures.options import ReadOptions
 from signatures.quality import require_enrollable
 from signatures.reading import Reading, read
 from signatures.types import Modality, Signature
@@ -33,7 +34,7 @@ def read_specimens(task: Task, outcome: Outcome) -> dict[Modality, list[Specimen
         for path in paths:
             name = path.relative_to(task.source).as_posix()
             try:
-                reading = _read(path, kind)
+                reading = _read(path, kind, ReadOptions(**task.settings.reading))
             except SignatureError as error:
                 outcome.problems.append(Remark(file=name, code=error.code, detail=error.message))
                 continue
@@ -49,10 +50,10 @@ def read_specimens(task: Task, outcome: Outcome) -> dict[Modality, list[Specimen
     return {modality: _without_copies(specimens, outcome) for modality, specimens in found.items()}
 
 
-def _read(path: Path, kind: Kind) -> Reading:
+def _read(path: Path, kind: Kind, options: ReadOptions) -> Reading:
     try:
         limits.require_at_most(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
-        reading = read(path.read_bytes())
+        reading = read(path.read_bytes(), options)
     except OSError as error:
         raise SignatureError("unreadable", f"The file cannot be opened: {error.strerror}.") from error
     if reading.marked_synthetic:

@@ -58,6 +58,11 @@ def test_writers_and_labels_come_from_the_paths(tmp_path, names, expected):
     assert found.ignored == []
 
 
+def test_the_named_folder_may_itself_be_a_label(tmp_path):
+    (writer,) = survey(tmp_path / "w1/forgery", "a.png").writers
+    assert (writer.id, writer.genuine, len(writer.forgeries)) == ("w1", [], 1)
+
+
 def test_loose_files_beside_writers_are_reported_as_ignored(tmp_path):
     found = survey(tmp_path, "labels.csv w1/a.png")
     assert [writer.id for writer in found.writers] == ["w1"]

@@ -1,0 +1,38 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from app.cli.main import COMMANDS
+from app.cli.output import printable
+from tests.support.cli import paraph
+
+
+def test_help_lists_every_command_and_imports_nothing_heavy():
+    ran = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "app.cli.main", "--help"], capture_output=True, text=True, check=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"numpy", "torch", "pydantic", "httpx", "rich", "fastapi"}
+    assert all(f"  {name} " in ran.stdout for name in COMMANDS)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_loads_and_has_help(name):
+    assert paraph(name, "--help").stdout.startswith(f"Usage: paraph {name}")
+
+
+def test_a_misspelt_command_gets_a_suggestion():
+    assert "Did you mean 'augment'" in paraph("agument", status=2).stderr
+
+
+def test_an_error_is_json_too_when_json_was_asked_for(tmp_path):
+    result = paraph("augment", tmp_path, tmp_path / "out", "--json", status=1)
+    assert json.loads(result.stdout)["error"]["code"] == "no_files"
+    assert "holds no files" in result.stderr
+
+
+def test_file_names_cannot_steer_the_terminal():
+    assert printable("é\x1b[2J\udcff.png") == "é\\x1b[2J\\udcff.png"
