@@ -72,6 +72,15 @@ class Body:
         return Upload(io.BytesIO(data), None, place)
 
 
+class _WholeForm(MultiPartParser):
+    """Starlette's parser silently drops the last part of a body that is cut short."""
+
+    ended = False
+
+    def on_end(self) -> None:
+        self.ended = True
+
+
 @asynccontextmanager
 async def body_of(request: Request) -> AsyncIterator[Body]:
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
@@ -82,7 +91,7 @@ async def body_of(request: Request) -> AsyncIterator[Body]:
         return
     if media_type != "multipart/form-data":
         raise Refusal(415, "unsupported_media_type", "Send multipart/form-data or application/json.")
-    parser = MultiPartParser(
+    parser = _WholeForm(
         request.headers, _bounded(request), max_files=MAX_FILES_PER_REQUEST, max_part_size=MAX_PEN_BYTES
     )
     try:
@@ -94,6 +103,8 @@ async def body_of(request: Request) -> AsyncIterator[Body]:
     except OSError as error:
         raise FilesUnavailableError(str(error)) from error
     try:
+        if not parser.ended:
+            raise Refusal(400, "malformed_body", "The multipart body ends before its closing boundary.")
         yield Body({name: form.getlist(name) for name in form}, is_json=False)
     finally:
         await form.close()
@@ -140,4 +151,4 @@ def _decoded(text: str, place: str) -> bytes:
 
 
 def _too_many_files() -> Refusal:
-    return Refusal(413, "too_many_files", f"A request may hold {MAX_FILES_PER_REQUEST} files.")
+    return Refusal(422, "too_many_files", f"A request may hold {MAX_FILES_PER_REQUEST} files.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import orjson
+from sqlalchemy import Connection
 
 from app.errors import not_found
 from app.operations import views, writers
@@ -13,6 +14,10 @@ from signatures.writing import write
 from store import audit, checkpoints, jobs, samples, vault, verifications
 from store import writers as stored_writers
 from store.audit import Caller
+from store.errors import DamagedError
+from store.jobs import Job
+from store.samples import Sample
+from store.writers import Writer
 
 _MOST_EVENTS = 2**31 - 1
 
@@ -37,25 +42,37 @@ def delete_sample(service: Service, caller: Caller, name: str, sample_id: str) -
         if (sample := left.pop(sample_id, None)) is None:
             raise not_found("sample", sample_id)
         trainable = any(other.modality == sample.modality and other.label == "genuine" for other in left.values())
-        active = jobs.hold_active(connection, writer.uid, sample.modality)
-        for job in active:
-            if trainable:
-                jobs.requeue(connection, job, resume_file=None, progress=0)
-            else:
-                jobs.end(connection, job, "cancelled")
-        covered, queued = {job.model for job in active}, list(active) if trainable else []
-        for stored in checkpoints.of_writer(connection, writer.uid):
-            if sample_id in stored.reference_ids + stored.forgery_ids:
-                checkpoints.remove(connection, stored)
-                if trainable and stored.model not in covered:
-                    covered.add(stored.model)
-                    queued.append(Plan(stored.modality, stored.model, stored.options).enqueue(connection, locked))
+        queued = _retire(connection, locked, sample, retrain=trainable)
         samples.remove(connection, sample)
         stored_writers.advance(connection, locked)
         audit.record(service.store, connection, caller, "delete_sample", name, sample=sample_id)
     service.cache.drop(writer)
     vault.purge_now(service.store, writer.uid)
     service.dispatcher.submit(queued)
+
+
+def _retire(connection: Connection, locked: Writer, sample: Sample, *, retrain: bool) -> list[Job]:
+    active = jobs.hold_active(connection, locked.uid, sample.modality)
+    for job in active:
+        if retrain:
+            jobs.requeue(connection, job, resume_file=None, progress=0)
+        else:
+            jobs.end(connection, job, "cancelled")
+    latest = {
+        job.model: job for job in reversed(jobs.of_writer(connection, locked.uid)) if job.modality == sample.modality
+    }
+    # A training may have failed because of this very sample.
+    wanted = {model: job.options for model, job in latest.items() if job.status == "failed"}
+    for stored in checkpoints.of_writer(connection, locked.uid):
+        if sample.id in stored.reference_ids + stored.forgery_ids:
+            checkpoints.remove(connection, stored)
+            wanted.setdefault(stored.model, stored.options)
+    if not retrain:
+        return []
+    missing = wanted.keys() - {job.model for job in active}
+    return active + [
+        Plan(sample.modality, model, wanted[model]).enqueue(connection, locked) for model in sorted(missing)
+    ]
 
 
 def export(service: Service, caller: Caller, name: str) -> Iterator[list[tuple[str, bytes]]]:
@@ -76,4 +93,7 @@ def export(service: Service, caller: Caller, name: str) -> Iterator[list[tuple[s
         written = write(writers.read(service, writer, sample), choose_encoding(sample.modality, None))
         yield [(f"{sample.label}/{sample.id}.{written.extension}", written.data)]
     for stored in trainings:
-        yield [(f"checkpoints/{stored.id}.safetensors", vault.read(service.store, writer, stored.file))]
+        try:
+            yield [(f"checkpoints/{stored.id}.safetensors", vault.read(service.store, writer, stored.file))]
+        except DamagedError:
+            yield [(f"checkpoints/{stored.id}.txt", b"This checkpoint is damaged, or was retired during the export.\n")]

@@ -2,6 +2,7 @@ import json
 import re
 import stat
 import subprocess
+import tomllib
 
 import pytest
 
@@ -51,8 +52,6 @@ def test_the_image_runs_as_a_user_who_owns_the_volumes():
 
 
 def test_the_build_context_holds_every_package():
-    import tomllib
-
     packages = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
     allowed = (ROOT / ".dockerignore").read_text().split()
     assert all(f"!{package.split('/')[0]}" in allowed for package in [*packages["packages"], "README.md"])

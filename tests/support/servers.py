@@ -42,6 +42,12 @@ def clean_environment():
     return {k: v for k, v in os.environ.items() if not k.startswith(foreign) and not k.lower().endswith("_proxy")}
 
 
+def settings_from(given):
+    """Whatever is not given has its default, and not the value in the developer's environment."""
+    defaults = {name: field.get_default(call_default_factory=True) for name, field in Settings.model_fields.items()}
+    return Settings(**defaults | given)
+
+
 class Process:
     """A command in a process group of its own, whose output is appended to a file."""
 
@@ -114,8 +120,7 @@ class Server(Process):
     @cached_property
     def store(self):
         given = {k.removeprefix("PARAPH_").lower(): v for k, v in self.env.items() if k.startswith("PARAPH_") and v}
-        defaults = {name: field.get_default(call_default_factory=True) for name, field in Settings.model_fields.items()}
-        return open_store(Settings(**defaults | given), migrate=False)
+        return open_store(settings_from(given), migrate=False)
 
     def new_key(self, tenant=None, scopes=("admin",)):
         """By default, an admin key of a new and empty tenant."""

@@ -1,0 +1,58 @@
+import stat
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from store.errors import StoreError
+from store.settings import Settings
+from store.tables import metadata
+from tests.support.stores import new_store
+
+
+def refusal(folder, **settings):
+    with pytest.raises(StoreError) as refused:
+        new_store(folder, **settings)
+    return refused.value
+
+
+def test_the_migrations_make_the_tables(tmp_path):
+    with new_store(tmp_path).database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_new_data_folder_is_private(tmp_path):
+    new_store(tmp_path / "data")
+    assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in tmp_path.rglob("*"))
+
+
+def test_a_wrong_or_lost_encryption_key_is_refused_and_never_replaced(tmp_path):
+    new_store(tmp_path)
+    assert refusal(tmp_path, encryption_key="not the key that was made").code == "wrong_encryption_key"
+    key = (tmp_path / "encryption.key").read_text().strip()
+    (tmp_path / "encryption.key").unlink()
+    assert refusal(tmp_path).code == "missing_encryption_key"
+    new_store(tmp_path, encryption_key=key)
+    assert not (tmp_path / "encryption.key").exists()
+
+
+@pytest.mark.parametrize("change", ["installation SET format = 99", "alembic_version SET version_num = 'later'"])
+def test_data_from_a_newer_version_is_refused(tmp_path, change):
+    with new_store(tmp_path).database.write() as connection:
+        connection.execute(text(f"UPDATE {change}"))
+    assert refusal(tmp_path).code == "newer_format"
+
+
+@pytest.mark.parametrize("setting", [{"database_url": "mysql://u:hunter2@h/d"}, {"storage_url": "ftp://host/path"}])
+def test_an_unusable_url_is_named_without_its_password(tmp_path, setting):
+    message = refusal(tmp_path, **setting).message
+    assert f"PARAPH_{next(iter(setting)).upper()}" in message
+    assert "hunter2" not in message
+
+
+def test_a_bad_setting_is_named_without_its_value(monkeypatch):
+    monkeypatch.setenv("PARAPH_ENCRYPTION_KEY", "hunter2")
+    with pytest.raises(StoreError, match="PARAPH_ENCRYPTION_KEY") as refused:
+        Settings.load()
+    assert "hunter2" not in refused.value.message
