@@ -23,6 +23,8 @@ from signatures.render import contact_sheet
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 _REFERENCES = 5
+# There are two trainings, and no other requests for them to make way for.
+_SETTINGS = {"PARAPH_WORKERS": "2", "PARAPH_SLOW_WORKERS": "0", "PARAPH_WORKER_NICENESS": "0"}
 _KINDS: tuple[Kind, ...] = ("genuine", "forgery")
 
 
@@ -87,7 +89,7 @@ def _own_service() -> Iterator[Paraph]:
     with tempfile.TemporaryDirectory(prefix="paraph-demo-") as data, tempfile.TemporaryFile("w+") as log:
         service = subprocess.Popen(
             [sys.executable, "-P", "-m", "app.cli.main", "serve", "--host", "127.0.0.1", "--port", "0"],
-            env=environment | {"PARAPH_DATA_DIR": data, "PARAPH_API_KEY": key},
+            env=environment | _SETTINGS | {"PARAPH_DATA_DIR": data, "PARAPH_API_KEY": key},
             cwd=data,
             stdout=subprocess.PIPE,
             stderr=log,
