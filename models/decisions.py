@@ -44,13 +44,14 @@ class Thresholds:
 
     def stricter(self, log_odds: float) -> "Thresholds":
         """Ask for this much more evidence before accepting. Infinitely more leaves only review and reject."""
+        if not log_odds:
+            return self
         accept = self.accept / (self.accept + (1 - self.accept) * math.exp(-log_odds))
         return Thresholds(accept, min(self.reject, accept))
 
     def at(self, operating_point: OperatingPoint) -> "Thresholds":
         """Move from the balanced operating point to another."""
-        shift = _SHIFT[operating_point]
-        return self.stricter(shift) if shift else self
+        return self.stricter(_SHIFT[operating_point])
 
 
 def default_thresholds(modality: Modality, references: int) -> Thresholds:

@@ -1,14 +1,25 @@
-"""Which of a writer's signatures are copies of one act of signing."""
+"""Which of a writer's signatures are copies of one act of signing, however their files were changed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from signatures.types import PenSignature, Signature
+from models.fingerprints import Index, fingerprint
+from signatures.types import Modality, Signature
 
 
 def originals(signatures: Sequence[Signature]) -> list[int]:
-    """For each signature, the position of the first copy of it: its own, unless it is a duplicate."""
-    first: dict[bytes, int] = {}
-    contents = (
-        s.x.tobytes() + s.y.tobytes() if isinstance(s, PenSignature) else s.pixels.tobytes() for s in signatures
-    )
-    return [first.setdefault(content, position) for position, content in enumerate(contents)]
+    """For each signature, the position of the first copy of it: its own, unless it is a duplicate.
+
+    A pen recording and a scan of the same signing are not duplicates, since each serves probes of its own modality.
+    """
+    indexes: dict[Modality, Index] = defaultdict(Index)
+    indexed: dict[Modality, list[int]] = defaultdict(list)
+    first = []
+    for position, signature in enumerate(signatures):
+        mark = fingerprint(signature)
+        found = indexes[signature.modality].find(mark)
+        first.append(position if found is None else indexed[signature.modality][found])
+        if found is None:
+            indexes[signature.modality].add([mark])
+            indexed[signature.modality].append(position)
+    return first

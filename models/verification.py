@@ -1,6 +1,7 @@
 """Checking a signature against a writer's references, whichever verifier and modality are involved."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from models import catalog
@@ -8,16 +9,44 @@ from models.checkpoint import Checkpoint
 from models.decisions import DEFAULT_OPERATING_POINT, Decision, OperatingPoint, Thresholds, default_thresholds, to_score
 from models.duplicates import originals
 from models.protocols import Difference, ModelError, Template
+from models.verifiers.image import SHAPE_VERIFIER
+from models.verifiers.pen.motion import has_clock, has_pressure
+from models.verifiers.pen.scoring import PRESSURE_LIMIT
 from signatures.render import ink
 from signatures.types import Modality, PenSignature, Pixels, Signature
 
 
 @dataclass(frozen=True)
 class Note:
-    """Something that limited the comparison. `code` is stable."""
+    """Something that limited the comparison. `code` is stable.
+
+    `margin` is the further log-odds then needed for `accept`, so that withholding evidence never pays.
+    """
 
     code: str
     text: str
+    margin: float = 0.0
+
+
+_PEN_AGAINST_IMAGES = Note(
+    "cross_modal", "The references are images, so this pen signature was compared by shape alone.", 1.5
+)
+_IMAGE_AGAINST_PEN = Note(
+    "cross_modal",
+    "The references are pen signatures, so this image was compared by shape alone and cannot be accepted.",
+    math.inf,
+)
+_PROBE_WITHOUT_CLOCK = Note(
+    "no_clock",
+    "The references have timing and this signature has none, so it was compared by shape and cannot be accepted.",
+    math.inf,
+)
+_REFERENCES_WITHOUT_CLOCK = Note("no_clock", "The references have no timing, so speed and rhythm were not compared.")
+_PROBE_WITHOUT_PRESSURE = Note(
+    "no_pressure",
+    "The references have pressure and this signature has none, so it needs a higher score to be accepted.",
+    PRESSURE_LIMIT,
+)
 
 
 @dataclass(frozen=True)
@@ -36,13 +65,16 @@ class Verdict:
 class Prepared:
     """A writer's references, ready for probes of one modality. Safe to cache and to share between threads.
 
-    `modality` is the verifier's, and with `count` it selects the thresholds.
+    `modality` is the verifier's, and with `count` it selects the thresholds. The last three describe the references.
     """
 
     template: Template
     positions: tuple[int, ...]
     modality: Modality
     used_checkpoint: bool
+    enrolled: Modality
+    clock: bool
+    pressure: bool
 
     @property
     def count(self) -> int:
@@ -56,17 +88,29 @@ class Prepared:
     ) -> Verdict:
         """`calibrated` replaces the default thresholds of the balanced operating point."""
         comparison = self.template.compare(_as(self.modality, probe))
-        score = to_score(comparison.score)
+        score, notes = to_score(comparison.score), tuple(self._notes(probe))
         thresholds = (calibrated or default_thresholds(self.modality, self.count)).at(operating_point)
+        thresholds = thresholds.stricter(sum(note.margin for note in notes))
         nearest = self.positions[comparison.nearest]
-        return Verdict(score, thresholds.decide(score), thresholds, nearest, comparison.differences, ())
+        return Verdict(score, thresholds.decide(score), thresholds, nearest, comparison.differences, notes)
 
     def picture(self, probe: Signature) -> Pixels:
         return self.template.picture(_as(self.modality, probe))
 
+    def _notes(self, probe: Signature) -> Iterator[Note]:
+        if probe.modality != self.enrolled:
+            yield _PEN_AGAINST_IMAGES if self.enrolled == "image" else _IMAGE_AGAINST_PEN
+        elif isinstance(probe, PenSignature):
+            if not self.clock:
+                yield _REFERENCES_WITHOUT_CLOCK
+            elif not has_clock(probe):
+                yield _PROBE_WITHOUT_CLOCK
+            if self.pressure and not has_pressure(probe):
+                yield _PROBE_WITHOUT_PRESSURE
+
 
 def comparison_modality(references: Sequence[Signature], probe_modality: Modality) -> Modality:
-    """Whose verifier and checkpoint serve: across modalities, only the ink can be compared."""
+    """Whose verifier serves: across modalities, only the ink can be compared."""
     return probe_modality if any(reference.modality == probe_modality for reference in references) else "image"
 
 
@@ -79,17 +123,34 @@ def prepare(
     """`references` are all the writer's, and `checkpoint` is a whole training's, of the probe's modality."""
     if not references:
         raise ModelError("no_references", "The writer has no reference signatures.")
-    modality = comparison_modality(references, probe_modality)
-    entry = catalog.verifier(verifier, modality)
-    usable = [i for i, reference in enumerate(references) if reference.modality == probe_modality]
-    part = f"verifier.{verifier}"
-    learned = checkpoint.part(part) if usable and checkpoint and checkpoint.has_part(part) else None
-    if entry.needs_training and learned is None:
-        raise ModelError("not_trained", f"Verifier {verifier} needs a finished training of model {entry.learns_with}.")
-    usable = usable or list(range(len(references)))
-    positions = tuple(usable[first] for first in sorted(set(originals([references[i] for i in usable]))))
-    template = entry.load().enroll([_as(modality, references[i]) for i in positions], learned)
-    return Prepared(template, positions, modality, learned is not None)
+    entry = catalog.verifier(verifier, probe_modality)
+    positions = _usable(references, probe_modality)
+    chosen = [references[i] for i in positions]
+    enrolled, learned = chosen[0].modality, None
+    if enrolled == probe_modality:
+        part = f"verifier.{verifier}"
+        learned = checkpoint.part(part) if checkpoint and checkpoint.has_part(part) else None
+        if entry.needs_training and learned is None:
+            raise ModelError("not_trained", f"Verifier {verifier} needs a finished training of {entry.learns_with}.")
+        template = entry.load().enroll(chosen, learned)
+    elif verifier == catalog.DEFAULT_VERIFIER:
+        template = SHAPE_VERIFIER.enroll([_as("image", each) for each in chosen], None)
+    else:
+        raise ModelError(
+            "no_references", f"Verifier {verifier} needs {probe_modality} references; the writer has none."
+        )
+    pens = [each for each in chosen if isinstance(each, PenSignature)]
+    clock, pressure = any(map(has_clock, pens)), any(map(has_pressure, pens))
+    modality = comparison_modality(chosen, probe_modality)
+    return Prepared(template, positions, modality, learned is not None, enrolled, clock, pressure)
+
+
+def _usable(references: Sequence[Signature], modality: Modality) -> tuple[int, ...]:
+    """The distinct references that say most: those of this modality, and of them those with a clock, if any are."""
+    alike = {i: each for i, each in enumerate(references) if each.modality == modality} or dict(enumerate(references))
+    timed = [i for i, each in alike.items() if isinstance(each, PenSignature) and has_clock(each)]
+    positions = timed or list(alike)
+    return tuple(positions[first] for first in sorted(set(originals([references[i] for i in positions]))))
 
 
 def _as(modality: Modality, signature: Signature) -> Signature:

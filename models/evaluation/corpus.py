@@ -1,28 +1,24 @@
 """A corpus on disk, `<writer>/genuine/*` and `<writer>/forgery/*`, and its division into references and probes."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from models.protocols import ModelError
 from signatures.errors import SignatureError
 from signatures.reading import read
-from signatures.types import Signature
+from signatures.types import Modality, Signature
 
 # Setting aside at least this many makes the probes the same whether 1 or 5 are enrolled.
 _SET_ASIDE = 5
 _STRANGERS = 10
 
 
-class CorpusError(ValueError):
-    """A corpus that cannot support the measurement asked of it."""
-
-
 @dataclass(frozen=True)
 class Writer:
-    """Samples are in the order of their file names, taken as the order of collection."""
+    """Samples are in order of collection."""
 
     name: str
     genuine: Sequence[Signature]
@@ -40,16 +36,21 @@ class Trial:
     random: Sequence[Signature]
 
 
+def read_writer(name: str, genuine: Iterable[Path], forgeries: Iterable[Path]) -> Writer:
+    return Writer(name, [_read(path) for path in genuine], [_read(path) for path in forgeries])
+
+
 def load_corpus(folder: Path, most: int | None = None) -> list[Writer]:
-    """Read the first `most` writers, or all. Hidden files are passed over; any other unreadable file is an error."""
-    homes = [path for path in _entries(folder) if (path / "genuine").is_dir()][:most]
-    writers = [Writer(home.name, _read_all(home / "genuine"), _read_all(home / "forgery")) for home in homes]
+    """The first `most` writers, or all, from exactly this layout, with file names that sort in order of collection."""
+    homes = sorted(path.parent for path in folder.glob("*/genuine"))[:most]
+    return [read_writer(home.name, sorted(home.glob("genuine/*")), sorted(home.glob("forgery/*"))) for home in homes]
+
+
+def modality_of(writers: Sequence[Writer]) -> Modality:
     modalities = {sample.modality for writer in writers for sample in (*writer.genuine, *writer.forgeries)}
-    if not modalities:
-        raise CorpusError(f"{folder} holds no signatures. Lay it out as <writer>/genuine/* and <writer>/forgery/*.")
-    if len(modalities) > 1:
-        raise CorpusError(f"{folder} mixes images and pen signatures. Give each modality a corpus of its own.")
-    return writers
+    if len(modalities) != 1:
+        raise ModelError("mixed_corpus", "A corpus must hold either images or pen signatures, and not both.")
+    return modalities.pop()
 
 
 def draw_trials(
@@ -69,25 +70,16 @@ def draw_trials(
         aside = max(references, min(_SET_ASIDE, len(genuine) // 2))
         drawn.append((writer.name, genuine[:references], genuine[aside:][-probes:], forgeries[:probes]))
     if len(drawn) < 2:
-        raise CorpusError(f"{references} references need at least 2 writers with {references + 1} genuine signatures.")
+        raise ModelError(
+            "corpus_too_small",
+            f"Enrolling {references} needs 2 writers with {references + 1} or more distinct genuine signatures.",
+        )
     samples = [genuine[0] for _, _, genuine, _ in drawn]
     return [Trial(*own, random=(samples[i + 1 :] + samples[:i])[:_STRANGERS]) for i, own in enumerate(drawn)]
 
 
-def _entries(folder: Path) -> list[Path]:
-    def natural(path: Path) -> list[str | int]:
-        return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", path.name))]
-
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    shown = (path for path in paths if not path.name.startswith(".") and path.name not in ("Thumbs.db", "desktop.ini"))
-    return sorted(shown, key=natural)
-
-
-def _read_all(folder: Path) -> list[Signature]:
-    signatures = []
-    for path in _entries(folder):
-        try:
-            signatures.append(read(path.read_bytes()).signature)
-        except (SignatureError, OSError) as error:
-            raise CorpusError(f"{path}: {error}") from None
-    return signatures
+def _read(path: Path) -> Signature:
+    try:
+        return read(path.read_bytes()).signature
+    except SignatureError as error:
+        raise SignatureError(error.code, f"{path}: {error.message}") from None

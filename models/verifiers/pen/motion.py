@@ -11,9 +11,9 @@ from signatures.types import Floats, PenSignature
 CHANNELS = ("position", "velocity", "snap", "pressure")
 
 _FRAME_MS = 10.0
-_FEWEST_FRAMES, _MOST_FRAMES = 16, 800
+_FEWEST_FRAMES, _MOST_FRAMES = 16, 1500
 _STEPS_PER_FRAME = 3
-_SMOOTHING_FRAMES = 1.0
+_SMOOTHING_FRAMES = 0.9
 _LONGEST_PAUSE_MS = 500.0
 # Below this share of the mean speed, the direction of travel is mostly noise.
 _CRAWL = 0.15
