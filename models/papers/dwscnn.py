@@ -1,7 +1,7 @@
 """OSVGAN's verifier: a depthwise-separable CNN for each of a writer's profiles."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
 
@@ -13,16 +13,19 @@ from torch.nn.functional import cross_entropy
 from models import catalog
 from models.checkpoint import Checkpoint
 from models.papers import weights
-from models.papers.profiles import LENGTH, shared_channels, to_profiles
+from models.papers.profiles import LENGTH, profile, shared_channels, to_profiles
 from models.protocols import Comparison, ModelError, Monitor, Sampler, SampleRequest, TrainingSet
 from signatures.invented import InventedWriter
 from signatures.types import Floats, PenSignature, Pixels, Signature
+
+Pens = Sequence[PenSignature]
 
 # The paper gives the order of the layers, their dropout and the totals. These sizes meet both totals exactly.
 _CONVOLUTIONS = ((22, 7, 4, 0.5), (40, 7, 3, 0.3), (36, 3, 2, 0.3))  # channels, kernel, pooling, dropout
 _DENSE, _DENSE_DROPOUT = (13, 36), 0.3
 
-_STEPS = 100
+_WINDOW = 1.25  # in the writer's usual durations
+_STEPS = 150
 _HALF_BATCH = 8
 _LEARNING_RATE = 5e-3
 _SYNTHETIC = 30
@@ -57,48 +60,70 @@ def network(*, separable: bool = True, rng: torch.Generator | None = None) -> nn
         layers += [nn.BatchNorm1d(outputs), nn.ReLU(), nn.MaxPool1d(pooling), _Dropout(dropout, rng)]
         inputs, length = outputs, length // pooling
     layers.append(nn.Flatten())
-    for inputs, outputs in pairwise([inputs * length, *_DENSE]):  # noqa: B020
-        layers += [nn.Linear(inputs, outputs), nn.BatchNorm1d(outputs), nn.ReLU(), _Dropout(_DENSE_DROPOUT, rng)]
+    for before, after in pairwise([inputs * length, *_DENSE]):
+        layers += [nn.Linear(before, after), nn.BatchNorm1d(after), nn.ReLU(), _Dropout(_DENSE_DROPOUT, rng)]
     return nn.Sequential(*layers, nn.Linear(_DENSE[-1], 2))
 
 
-def fit(genuine: Floats, forged: Floats, seed: int, monitor: Monitor) -> nn.Module:
-    """Train on one channel's profiles, each count x 1 x 200, in batches that are half of each class."""
-    rng = weights.random_source(seed)
-    model = network(rng=rng)
-    weights.initialise(model, rng)
-    optimiser = torch.optim.Adam(model.to(monitor.device).parameters(), _LEARNING_RATE, fused=True)
-    classes = torch.from_numpy(genuine), torch.from_numpy(forged)
-    labels = torch.arange(2, device=monitor.device).repeat_interleave(_HALF_BATCH)
-    for step in range(_STEPS):
-        batch = torch.cat([own[torch.randint(len(own), (_HALF_BATCH,), generator=rng)] for own in classes])
-        weights.descend(optimiser, cross_entropy(model(batch.to(monitor.device)), labels))
-        monitor.progress((step + 1) / _STEPS)
-    return model.cpu().eval()
+@dataclass(frozen=True)
+class Classifier:
+    """One channel's network. `usual_ms` is how long the writer takes, or 0 without a clock."""
+
+    model: nn.Module
+    channel: str
+    usual_ms: float
+
+    @classmethod
+    def fit(cls, genuine: Pens, forged: Pens, channel: str, seed: int, monitor: Monitor) -> "Classifier":
+        """Every batch is half genuine and half forged, however many there are of each."""
+        rng = weights.random_source(seed)
+        model = network(rng=rng)
+        weights.initialise(model, rng)
+        classifier = cls(model, channel, float(np.median([_duration(pen) for pen in genuine])))
+        optimiser = torch.optim.Adam(model.to(monitor.device).parameters(), _LEARNING_RATE, fused=True)
+        classes = classifier._inputs(genuine), classifier._inputs(forged)
+        labels = torch.arange(2, device=monitor.device).repeat_interleave(_HALF_BATCH)
+        for step in range(_STEPS):
+            batch = torch.cat([own[torch.randint(len(own), (_HALF_BATCH,), generator=rng)] for own in classes])
+            weights.descend(optimiser, cross_entropy(model(batch.to(monitor.device)), labels))
+            monitor.progress((step + 1) / _STEPS)
+        model.cpu().eval()
+        return classifier
+
+    @classmethod
+    def load(cls, checkpoint: Checkpoint) -> "Classifier":
+        model = network().eval()
+        model.load_state_dict(weights.from_arrays(checkpoint.tensors))
+        return cls(model, **checkpoint.manifest)
+
+    def dump(self) -> Checkpoint:
+        return Checkpoint(weights.to_arrays(self.model), {"channel": self.channel, "usual_ms": self.usual_ms})
+
+    @torch.no_grad()
+    def log_odds(self, pens: Pens) -> Floats:
+        logits = self.model(self._inputs(pens))
+        return np.asarray(logits[:, 0] - logits[:, 1])
+
+    def _inputs(self, pens: Pens) -> Tensor:
+        """A window of fixed duration. Stretching each signature to fill it would hide that forgers are slow."""
+        shares = [self.usual_ms / ms if self.usual_ms and (ms := _duration(pen)) else 1 for pen in pens]
+        rows = [[profile(pen.channels[self.channel], _WINDOW * share)] for pen, share in zip(pens, shares, strict=True)]
+        return torch.from_numpy(np.array(rows, np.float32))
 
 
-@torch.no_grad()
-def log_odds(model: nn.Module, profiles: Floats) -> Floats:
-    logits = model(torch.from_numpy(profiles))
-    return np.asarray(logits[:, 0] - logits[:, 1])
+def _duration(pen: PenSignature) -> float:
+    return 0.0 if pen.t is None else float(np.ptp(pen.t))
 
 
 class DwscnnTemplate:
-    def __init__(self, references: Sequence[PenSignature], learned: Checkpoint) -> None:
+    def __init__(self, references: Pens, learned: Checkpoint) -> None:
         self._references = references
         self._paths = to_profiles(references, ["x", "y"])
-        self._models = {}
-        for channel in learned.manifest["parts"]:
-            self._models[channel] = network().eval()
-            self._models[channel].load_state_dict(weights.from_arrays(learned.part(channel).tensors))
+        self._classifiers = [Classifier.load(learned.part(channel)) for channel in learned.manifest["parts"]]
 
     def compare(self, probe: Signature) -> Comparison:
         pen = cast(PenSignature, probe)
-        votes = [
-            log_odds(model, to_profiles([pen], [channel]))[0]
-            for channel, model in self._models.items()
-            if channel in pen.channels
-        ]
+        votes = [classifier.log_odds([pen]) for classifier in self._classifiers if classifier.channel in pen.channels]
         return Comparison(_SLOPE * float(np.mean(votes)) + _OFFSET, self._nearest(pen))
 
     def picture(self, probe: Signature) -> Pixels:
@@ -119,19 +144,17 @@ class Dwscnn:
             forged += [sampler.sample(SampleRequest("forgery", seed), i).signature for i in range(_SYNTHETIC)]
         # A network that has seen only imitations of one signature has no opinion of a stranger's.
         forged += [InventedWriter(stranger).sign(seed) for stranger in _STRANGERS]
-        classes = cast(list[list[PenSignature]], [genuine, forged])
-        channels = shared_channels(classes[0] + classes[1])
+        channels = shared_channels(cast(Pens, genuine + forged))
         models: dict[str, Checkpoint] = {}
         stage = replace(monitor, progress=lambda done: monitor.progress((len(models) + done) / len(channels)))
         for channel in channels:
-            model = fit(to_profiles(classes[0], [channel]), to_profiles(classes[1], [channel]), seed, stage)
-            models[channel] = Checkpoint(weights.to_arrays(model))
+            models[channel] = Classifier.fit(cast(Pens, genuine), cast(Pens, forged), channel, seed, stage).dump()
         return Checkpoint.join(models)
 
     def enroll(self, references: Sequence[Signature], learned: Checkpoint | None) -> DwscnnTemplate:
         if learned is None:
             raise ModelError("not_trained", "The dwscnn verifier needs a training with model=osvgan.")
-        return DwscnnTemplate(cast(Sequence[PenSignature], references), learned)
+        return DwscnnTemplate(cast(Pens, references), learned)
 
 
 VERIFIER = Dwscnn()

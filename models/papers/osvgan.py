@@ -23,16 +23,24 @@ LATENT = 5
 COMPONENTS = 20
 INITIAL_SPREAD = 0.4
 
-_EPOCHS = 100
+_EPOCHS = 50
 _STEPS_AN_EPOCH = 20
 _BATCH = 32
 _LEARNING_RATE = 1e-3
 _LEAK = 0.2
 _STAND_INS = 5
+_AXES, _WAVES, _WAVE_SIZE = 40, 4, 0.02
 
 
 class ProfileGenerator(nn.Module):
-    """From a component of the learned Gaussian mixture, unit noise and a class to channels x 200."""
+    """From a component of the learned Gaussian mixture, unit noise and a class to channels x 200.
+
+    The last layer is fixed to each class's principal axes. A free one leaves noise that hardly shows in a profile's
+    plot but is as large as a letter, so that x and y together draw a scribble.
+    """
+
+    centres: Tensor
+    axes: Tensor
 
     def __init__(self, channels: int, width: int) -> None:
         super().__init__()
@@ -41,15 +49,26 @@ class ProfileGenerator(nn.Module):
         self.labels = nn.Embedding(len(KINDS), LATENT)
         self.layers = nn.Sequential(
             *(nn.Linear(2 * LATENT, width), nn.LeakyReLU(_LEAK)),
-            *(nn.Linear(width, 2 * width), nn.LeakyReLU(_LEAK)),
-            nn.Linear(2 * width, channels * LENGTH),
-            nn.Unflatten(1, (channels, LENGTH)),
-            nn.AvgPool1d(3, 1, 1, count_include_pad=False),
+            *(nn.Linear(width, width), nn.LeakyReLU(_LEAK)),
+            nn.Linear(width, _AXES),
         )
+        self.register_buffer("centres", torch.zeros(len(KINDS), channels * LENGTH))
+        self.register_buffer("axes", torch.zeros(len(KINDS), _AXES, channels * LENGTH))
+
+    def span(self, label: int, profiles: Tensor) -> None:
+        """Set a class's axes from its examples, with faint slow waves so that even one example can vary."""
+        rows = profiles.flatten(1)
+        self.centres[label] = rows.mean(dim=0)
+        waves = _WAVE_SIZE * torch.outer(torch.arange(1, _WAVES + 1), torch.linspace(0, torch.pi, LENGTH)).cos()
+        departures = [(rows - self.centres[label]) / len(rows) ** 0.5, torch.block_diag(*[waves] * profiles.shape[1])]
+        _, sizes, directions = torch.linalg.svd(torch.cat(departures), full_matrices=False)
+        self.axes[label, : len(sizes)] = (sizes[:, None] * directions)[:_AXES]
 
     def forward(self, component: Tensor, noise: Tensor, label: Tensor) -> Tensor:
         latent = self.means[component] + self.spreads[component] * noise
-        return cast(Tensor, self.layers(torch.cat([latent, self.labels(label)], dim=1)))
+        amounts = self.layers(torch.cat([latent, self.labels(label)], dim=1))
+        in_each_class = self.centres[:, None] + amounts @ self.axes
+        return cast(Tensor, in_each_class[label, torch.arange(len(label))].view(len(label), -1, LENGTH))
 
 
 def discriminator(channels: int, width: int) -> nn.Sequential:
@@ -111,6 +130,8 @@ def _fit(classes: list[Tensor], options: OsvganOptions, monitor: Monitor) -> tup
     both = nn.ModuleList([generator, judge])
     weights.initialise(both, rng)
     nn.init.uniform_(generator.means, -1, 1, generator=rng)
+    for position, profiles in enumerate(classes):
+        generator.span(position, profiles)
     optimisers = [torch.optim.Adam(part.parameters(), betas=(0.5, 0.999), fused=True) for part in both.to(device)]
     label = torch.arange(len(KINDS), device=device).repeat_interleave(_BATCH // len(KINDS))
     forged = label.float()

@@ -14,19 +14,24 @@ def shared_channels(pens: Sequence[PenSignature]) -> list[str]:
     return [name for name in CHANNELS if all(name in pen.channels for pen in pens)]
 
 
+def profile(values: Floats, window: float = 1.0) -> Floats:
+    """The profile spans `window` times the signature's length, so it is cut short or ends in zeros."""
+    standard = (values - values.mean()) / (values.std() or 1)
+    return np.interp(_places(len(values)) * window, np.arange(len(values)), standard, right=0)
+
+
 def to_profiles(pens: Sequence[PenSignature], channels: Sequence[str]) -> Floats:
     """Signatures x channels x 200, evenly spaced over the pen-down points."""
-    return np.array([[_profile(pen.channels[name]) for name in channels] for pen in pens], np.float32)
+    return np.array([[profile(pen.channels[name]) for name in channels] for pen in pens], np.float32)
 
 
 def from_profiles(profiles: Floats, channels: Sequence[str], model: PenSignature) -> PenSignature:
     """Profiles hold no clock, pen lifts or units, so these are taken from `model`."""
     places = _places(len(model.x))
     restored = {}
-    for name, profile in zip(channels, profiles, strict=True):
+    for name, standard in zip(channels, profiles, strict=True):
         original = model.channels[name]
-        resampled = np.interp(places, np.arange(len(original)), original)
-        values = resampled.mean() + resampled.std() * profile
+        values = original.mean() + original.std() * standard
         restored[name] = np.concatenate([_along(stroke, places, values) for stroke in model.strokes])
     pressure = None
     if model.pressure is not None and "pressure" in restored:
@@ -37,11 +42,6 @@ def from_profiles(profiles: Floats, channels: Sequence[str], model: PenSignature
 def _places(points: int) -> Floats:
     """Where a profile's values lie among the signature's points."""
     return np.linspace(0, points - 1, LENGTH)
-
-
-def _profile(values: Floats) -> Floats:
-    resampled = np.interp(_places(len(values)), np.arange(len(values)), values)
-    return np.asarray((resampled - resampled.mean()) / (resampled.std() or 1))
 
 
 def _along(stroke: slice, places: Floats, values: Floats) -> Floats:

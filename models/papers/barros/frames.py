@@ -13,7 +13,8 @@ from signatures.types import ImageSignature, Pixels
 _CANVAS_ASPECT = 1360 / 840
 # Table 4.1: the 160x256 frame is cut from a 340x484 canvas. The square frames keep the canvas's own shape.
 _RECTANGLE_ASPECT = _CANVAS_ASPECT * (256 / 484) / (160 / 340)
-_PAPER_GRAIN = 0.15
+_PAPER_GRAIN, _SURE_INK = 0.15, 0.4  # shares of the darkest ink drawn
+_MARGIN = 16
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,9 @@ def from_frame(frame: Pixels, page: Page) -> ImageSignature:
     darkness /= max(-_ink_level(-darkness.mean(axis=2)), 1)
     pixels = 255 - (255 - page.ink) * ((darkness - _PAPER_GRAIN) / (1 - _PAPER_GRAIN)).clip(0)
     pixels = pixels.clip(0).round().astype(np.uint8)
-    x, y, width, height = cv2.boundingRect((darkness.mean(axis=2) > 0.4).astype(np.uint8))
+    x, y, width, height = cv2.boundingRect((darkness.mean(axis=2) > _SURE_INK).astype(np.uint8))
     if width:
-        pixels = pixels[max(y - 4, 0) : y + height + 4, max(x - 4, 0) : x + width + 4]
+        pixels = pixels[max(y - _MARGIN, 0) : y + height + _MARGIN, max(x - _MARGIN, 0) : x + width + _MARGIN]
     return ImageSignature(np.ascontiguousarray(pixels if page.coloured else pixels[..., 0]))
 
 
