@@ -87,6 +87,7 @@ def _find(table: tuple[Entry, ...], noun: str, name: str, modality: Modality) ->
     usable = {entry.name: entry for entry in table if entry.modality == modality}
     if name not in usable:
         raise ModelError(
-            f"unknown_{noun}", f"There is no {noun} {name!r} for {modality} signatures. Choose from {', '.join(usable)}."
+            f"unknown_{noun}",
+            f"There is no {noun} {name!r} for {modality} signatures. Choose from {', '.join(usable)}.",
         )
     return usable[name]

@@ -1,7 +1,7 @@
 """What every generator and verifier provides."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -52,6 +52,10 @@ class Monitor:
     save: Callable[[Checkpoint], None] = lambda _: None
     resume: Checkpoint | None = None
     device: str = "cpu"
+
+    def stage(self, start: float, share: float) -> "Monitor":
+        """For a part of the work, which reports its own progress from 0 to 1."""
+        return replace(self, progress=lambda done: self.progress(start + share * done))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a checkpoint's samples are like: variety, closeness to the references, copies, and a picture."""
+"""What a checkpoint's samples are like: variety, closeness to the references and copies."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +8,10 @@ import numpy as np
 from models.checkpoint import Checkpoint
 from models.protocols import Sampler, SampleRequest
 from models.sketch import distances, sketches
-from models.synthesis import load_sampler, samples
-from signatures.render import contact_sheet
+from models.synthesis import samples
 from signatures.types import Floats, Signature
 
 _MEASURED = 16
-_PICTURED = 12
 _COPY_DISTANCE = 0.02
 
 
@@ -37,16 +35,6 @@ def write_report(references: Sequence[Signature], sampler: Sampler) -> Checkpoin
 
 def read_report(checkpoint: Checkpoint) -> Report:
     return Report(checkpoint.part("report").manifest["figures"], checkpoint.part("generator").manifest["losses"])
-
-
-def report_sheet(checkpoint: Checkpoint) -> bytes:
-    sampler = load_sampler(checkpoint)
-    return contact_sheet(
-        {
-            f"Synthetic {kind}": [sample.signature for sample in samples(sampler, SampleRequest(kind), _PICTURED)]
-            for kind in sampler.kinds
-        }
-    )
 
 
 def _variety(drawn: Floats) -> float:

@@ -1,6 +1,5 @@
 """One writer's training: the generator, the verifiers that learn alongside it, and the report."""
 
-from dataclasses import replace
 from typing import cast
 
 from models import catalog
@@ -23,12 +22,12 @@ def train(model: str, data: TrainingSet, options: dict[str, object], monitor: Mo
     generator_share = 1 - _REPORT_SHARE - (_LEARNERS_SHARE if learners else 0)
 
     generator = entry.load()
-    parts = {"generator": generator.train(data, settings, _stage(monitor, 0, generator_share))}
+    parts = {"generator": generator.train(data, settings, monitor.stage(0, generator_share))}
     sampler = generator.load(parts["generator"])
     for position, verifier in enumerate(learners):
         share = _LEARNERS_SHARE / len(learners)
         # The saved state is the generator's, so a learner neither resumes from it nor overwrites it.
-        stage = Monitor(_stage(monitor, generator_share + position * share, share).progress, device=monitor.device)
+        stage = Monitor(monitor.stage(generator_share + position * share, share).progress, device=monitor.device)
         parts[f"verifier.{verifier.name}"] = cast(Learner, verifier.load()).learn(data, sampler, settings.seed, stage)
     parts["report"] = write_report(data.references, sampler)
     monitor.progress(1)
@@ -46,7 +45,3 @@ def warm_up() -> None:
     writer = InventedWriter(0)
     for sign in (writer.sign, writer.sign_image):
         train(catalog.DEFAULT_MODEL, TrainingSet([sign(0), sign(1)]), {"epochs": 1}, Monitor())
-
-
-def _stage(monitor: Monitor, start: float, share: float) -> Monitor:
-    return replace(monitor, progress=lambda done: monitor.progress(start + share * done))

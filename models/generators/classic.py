@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from models.checkpoint import Checkpoint
-from models.generators.drawing import randomness
 from models.protocols import Kind, Monitor, Sample, SampleRequest, TrainingOptions, TrainingSet
 from signatures import stored
 from signatures.types import Floats, ImageSignature, PenSignature, Signature
@@ -25,7 +24,10 @@ class ClassicSampler:
     def sample(self, request: SampleRequest, index: int) -> Sample:
         """A forgery is only a stronger distortion."""
         source = index % len(self.references)
-        reference, rng = self.references[source], randomness(request, index)
+        reference, rng = (
+            self.references[source],
+            np.random.default_rng([request.seed, index, request.kind == "forgery"]),
+        )
         amount = request.variation * (2.5 - request.skill if request.kind == "forgery" else 1)
         if isinstance(reference, ImageSignature):
             return Sample(_distort_image(reference, amount, rng), (source,))

@@ -9,6 +9,7 @@ from signatures.types import Floats
 _COMMON = np.array([0.19, -0.2])
 _PULL = np.array([0.5, 0.35])
 _SCATTER = np.array([0.11, 0.2])
+_LEAST_DEPARTURE = 1.5
 _SHEAR_A_SLANT = 1.7
 
 
@@ -23,7 +24,9 @@ def measure(steps: Floats) -> Floats:
 
 def other_hand(own: Floats, layout: Layout, amount: float, rng: np.random.Generator) -> Floats:
     """A linear map that leans and heightens the letters about the line of writing, which stays where it is."""
-    slant, steepness = amount * (_PULL * (_COMMON - own) + _SCATTER * rng.standard_normal(2))
+    departure = _PULL * (_COMMON - own) / _SCATTER + rng.standard_normal(2)
+    # Another person's habits are never quite the writer's.
+    slant, steepness = amount * _SCATTER * departure * max(1, _LEAST_DEPARTURE / float(np.hypot(*departure)))
     covariance = layout.axes.T @ np.diag(layout.spread**2) @ layout.axes
     rise = np.clip(covariance[0, 1] / covariance[0, 0], -1, 1)
     baseline = np.array([[1, 0], [rise, 1]])

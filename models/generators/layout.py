@@ -20,10 +20,12 @@ class Layout:
     """Points are centred and scaled to a root mean square of 1.
 
     `axes` has the direction of writing and the one across it as rows, and `spread` the ink's deviation along each.
+    `looseness` is how much a signature of this style is expected to vary, where 1 is usual.
     """
 
     axes: Floats
     spread: Floats
+    looseness: float = 1
 
     @classmethod
     def of(cls, points: Floats) -> "Layout":
@@ -48,7 +50,7 @@ class Layout:
         turn = _TURN * np.sqrt(2 * self.spread[1])
         along = np.column_stack([-turn * v, _STRETCH * u, _SLANT * v, ripples * lean, zeros])
         across = np.column_stack([turn * u, -_STRETCH * v, 0 * v, zeros, ripples / lean])
-        return np.asarray(self.axes.T @ np.stack([along, across], axis=1))
+        return np.asarray(self.looseness * self.axes.T @ np.stack([along, across], axis=1))
 
 
 def normalise(points: Floats, weights: Floats | None = None) -> tuple[Floats, float]:

@@ -1,8 +1,5 @@
 """Laying lifted ink along strokes that have moved. The line keeps its width however they were stretched."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -14,45 +11,16 @@ from signatures.types import Floats, ImageSignature, Pixels
 _MARGIN = 2
 
 
-@dataclass(frozen=True)
-class Inking:
-    """Where one reference's nodes go, and how each is inked.
-
-    `drawn` tells whether the line to the next node is there. `darkness` and `width` multiply the reference's own.
-    `evenness`, from 0 to 1, fills thin and faint stretches up to the usual line, as a slow pen does.
-    """
-
-    strokes: Strokes
-    nodes: Floats
-    drawn: NDArray[np.bool_]
-    darkness: Floats
-    width: Floats
-    evenness: float
-
-
-def lay(inkings: Sequence[Inking]) -> ImageSignature:
-    reach = max(float((inking.strokes.reach * inking.width).max()) for inking in inkings) + _MARGIN + 1
-    nodes = np.concatenate([inking.nodes for inking in inkings])
-    corner = nodes.min(axis=0) - reach
-    width, height = np.ceil(nodes.max(axis=0) + reach - corner).astype(int) + 1
-    canvas = np.zeros((height, width, inkings[0].strokes.ribbon.shape[2]), np.uint8)
-    box = np.array([width, height, 0, 0])
-    for inking in inkings:
-        strokes = inking.strokes
-        _lay_lines(
-            canvas,
-            box,
-            inking.nodes - corner,
-            tangents(inking.nodes, strokes.continues),
-            inking.drawn,
-            strokes.reach,
-            inking.darkness,
-            inking.width,
-            strokes.ribbon,
-            strokes.pen * inking.evenness,
-            inkings[0].strokes.tones,
-        )
-    left, top, right, bottom = box
+def lay(strokes: Strokes, nodes: Floats, drawn: NDArray[np.bool_], darkness: Floats, width: Floats) -> ImageSignature:
+    """`drawn` tells whether each node's line to the next is there. `darkness` and `width` multiply its own."""
+    reach = float((strokes.reach * width).max()) + _MARGIN + 1
+    nodes = nodes - nodes.min(axis=0) + reach
+    columns, rows = np.ceil(nodes.max(axis=0) + reach).astype(int) + 1
+    canvas = np.zeros((rows, columns, strokes.ribbon.shape[2]), np.uint8)
+    headings = tangents(nodes, strokes.continues)
+    left, top, right, bottom = _lay_lines(
+        canvas, nodes, headings, drawn, strokes.reach, darkness, width, strokes.ribbon, strokes.tones
+    )
     pixels = cv2.bitwise_not(canvas[top - _MARGIN : bottom + _MARGIN + 1, left - _MARGIN : right + _MARGIN + 1])
     return ImageSignature(np.asarray(pixels, np.uint8))
 
@@ -60,7 +28,6 @@ def lay(inkings: Sequence[Inking]) -> ImageSignature:
 @compiled
 def _lay_lines(
     canvas: Pixels,
-    box: NDArray[np.int64],
     nodes: Floats,
     headings: Floats,
     drawn: NDArray[np.bool_],
@@ -68,10 +35,10 @@ def _lay_lines(
     darkness: Floats,
     width: Floats,
     ribbon: Pixels,
-    least: Floats,
     tones: Pixels,
-) -> None:
-    """A pixel belongs to the segment between whose two normals it lies. `box` grows to hold what is inked."""
+) -> tuple[int, int, int, int]:
+    """A pixel belongs to the segment between whose two normals it lies. Returns the box that holds the ink."""
+    left, top, right, bottom = canvas.shape[1], canvas.shape[0], 0, 0
     rows_a_node, columns = len(ribbon) // len(nodes), ribbon.shape[1]
     for i in range(len(nodes) - 1):
         if not drawn[i]:
@@ -96,8 +63,8 @@ def _lay_lines(
                 blend, gain = column - near, darkness[i] + t * (darkness[i + 1] - darkness[i])
                 for channel in range(canvas.shape[2]):
                     lifted = (1 - blend) * ribbon[row, near, channel] + blend * ribbon[row, near + 1, channel]
-                    floor = (1 - blend) * least[near, channel] + blend * least[near + 1, channel]
-                    ink = tones[min(255, int(gain * max(lifted, min(floor, 3 * lifted)) + 0.5))]
+                    ink = tones[min(255, int(gain * lifted + 0.5))]
                     if ink > canvas[y, x, channel]:
                         canvas[y, x, channel] = ink
-                        box[0], box[1], box[2], box[3] = min(box[0], x), min(box[1], y), max(box[2], x), max(box[3], y)
+                        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    return left, top, right, bottom

@@ -48,7 +48,7 @@ class Strokes:
 
     @cached_property
     def spacing(self) -> float:
-        return float(np.median(np.linalg.norm(np.diff(self.nodes, axis=0), axis=1)[self.continues[:-1]]))
+        return float(np.median(np.linalg.norm(self.steps(self.nodes), axis=1)))
 
     @cached_property
     def pen_width(self) -> float:
@@ -65,8 +65,12 @@ class Strokes:
     def reach(self) -> Floats:
         """How far from the line each node's ink extends, in pixels."""
         columns = self.ribbon.shape[1]
-        inked = self.ribbon.max(axis=2).reshape(len(self.nodes), -1, columns).any(axis=1) | (self.pen.max(axis=1) > 1)
+        inked = self.ribbon.max(axis=2).reshape(len(self.nodes), -1, columns).any(axis=1)
         return np.asarray((inked * np.abs(np.arange(columns) - columns // 2)).max(axis=1) / COLUMNS_A_PIXEL + 0.5)
+
+    def steps(self, values: Floats) -> Floats:
+        """The differences in a value from each node to the next on its stroke."""
+        return np.diff(values, axis=0)[self.continues[:-1]]
 
 
 def tangents(nodes: Floats, continues: NDArray[np.bool_]) -> Floats:

@@ -1,0 +1,63 @@
+"""Sampling a changed movement the way that the reference's device would."""
+
+import numpy as np
+
+from models.generators.pen.device import Device
+from models.generators.pen.track import Track
+from signatures.limits import MAX_POINTS
+from signatures.types import Floats, Ints, PenSignature
+
+_SLOW_JITTER, _RESTORED_JITTER = 0.6, 0.7
+
+
+def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignature:
+    first, last = track.strokes.T
+    spans = track.times[last] - track.times[first]
+    counts = np.rint(spans / device.period).astype(int) + 1
+    # A slow forgery of a very long signature must still be readable.
+    counts = np.maximum(1, counts * min(1, (MAX_POINTS - len(counts)) / counts.sum())).astype(int)
+    starts = np.cumsum(counts) - counts
+    stroke = np.repeat(np.arange(len(counts)), counts)
+    number = np.arange(counts.sum()) - starts[stroke]
+
+    ticks = np.cumsum(np.resize(np.roll(device.intervals, rng.integers(len(device.intervals))), counts.sum()))
+    elapsed = ticks - ticks[starts][stroke]
+    lengths = elapsed[starts + counts - 1]
+    flights = np.maximum(track.times[first[1:]] - track.times[last[:-1]], device.period)
+    t = elapsed + np.append(0, np.cumsum(lengths[:-1] + flights))[stroke]
+    when = track.times[first][stroke] + elapsed * (spans / np.maximum(lengths, 1e-9))[stroke]
+    places = np.interp(when, track.times, np.arange(len(track.times)))
+
+    # Jitter and touch belong to the device's own time, so they are replayed from each end and not stretched.
+    nodes, remaining = (last - first)[stroke], counts[stroke] - 1 - number
+    inward = np.minimum(number, remaining)
+    folded = np.where(inward < nodes * 0.6, inward, nodes // 4 + inward % (nodes // 2 + 1))
+    replayed = np.where(number <= remaining, first[stroke] + folded, last[stroke] - folded)
+    pace = np.minimum(1, device.period / track.durations[np.minimum(places.astype(int), last[stroke] - 1)])
+
+    # Landings and lift-offs happen within a sample or two, whatever the tempo.
+    places += (replayed - places) * np.exp(-((inward / 2.5) ** 4))
+    jitter = track.jitter[replayed] * (_SLOW_JITTER * np.sqrt(pace - 0.95 * pace**3) * (inward > 2))[:, None]
+    # Interpolating between two samples averages their jitter away, so the nearer one's is put back.
+    nearest = np.rint(places).astype(int)
+    jitter += (
+        _RESTORED_JITTER
+        * (track.jitter[nearest] - _cubic(track.jitter, places, first[stroke], last[stroke]))
+        * pace[:, None] ** 2
+    )
+    x, y = (_cubic(track.points, places, first[stroke], last[stroke]) + jitter).T
+    pressure = np.interp(when, track.times, track.press) * track.touch[replayed]
+    azimuth, altitude = track.angles[np.rint(places).astype(int)].T
+    channels = {"x": x, "y": y, "t": t, "pressure": pressure, "azimuth": azimuth, "altitude": altitude}
+    return device.report(channels, starts.tolist())
+
+
+def _cubic(points: Floats, places: Floats, first: Ints, last: Ints) -> Floats:
+    """Catmull-Rom interpolation that never looks past its own stroke."""
+    below = np.clip(places.astype(int), first, last - 1)
+    t = (places - below)[:, None]
+    here, there = points[below], points[below + 1]
+    before = np.where((below > first)[:, None], points[below - 1], 2 * here - there)
+    after = np.where((below + 1 < last)[:, None], points[np.minimum(below + 2, last)], 2 * there - here)
+    bend = 2 * before - 5 * here + 4 * there - after + t * (3 * (here - there) + after - before)
+    return np.asarray(here + t / 2 * (there - before + t * bend))

@@ -1,0 +1,117 @@
+"""One reference movement, ready to be made again by the writer or by a forger.
+
+A change has four channels: x, y, log duration and log pressure.
+"""
+
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Self, cast
+
+import numpy as np
+
+from models.checkpoint import Checkpoint
+from models.generators.layout import Layout
+from models.generators.pen import changes, hands
+from models.generators.pen.device import Device
+from models.generators.pen.recording import record
+from models.generators.pen.timing import in_character, laboured, touches, wander
+from models.generators.pen.track import Track, blur, follow, step_lengths
+from models.generators.source import Attempt, Source
+from signatures.types import Floats, PenSignature, Signature
+
+# How long each kind of change stays alike, in milliseconds.
+_DRIFT_MS, _LOOP_MS, _SHAPE_MS, _RHYTHM_MS = 400, 160, 70, 90
+_DWELLING = 0.3  # of the mean speed
+
+
+class PenSource(Source):
+    code_size = changes.CODE_SIZE
+
+    @staticmethod
+    def analyse(signature: Signature) -> Checkpoint:
+        pen = cast(PenSignature, signature)
+        device = Device.of(pen)
+        return Checkpoint(asdict(follow(pen, device)), asdict(device))
+
+    @staticmethod
+    def layout_of(form: Checkpoint) -> Layout:
+        return Layout.of(Track(**form.tensors).shape)
+
+    @cached_property
+    def track(self) -> Track:
+        return Track(**self.form.tensors)
+
+    @cached_property
+    def device(self) -> Device:
+        return Device(**self.form.manifest)
+
+    @property
+    def points(self) -> Floats:
+        return self.track.shape
+
+    @cached_property
+    def basis(self) -> Floats:
+        return changes.basis(self.track, self.layout).astype(np.float32)
+
+    def steps(self, points: Floats) -> Floats:
+        return np.diff(points, axis=0)[self.track.down[:-1]]
+
+    def code_towards(self, other: Self) -> Floats:
+        return changes.code_of(changes.measure(self.track, other.track), self.basis, self.layout)
+
+    def residual_towards(self, other: Self) -> Floats:
+        left = changes.measure(self.track, other.track) - self.basis @ (other.code - self.code)
+        left[:, :2] -= np.median(left[:, :2], axis=0)
+        trust = np.exp(-np.sum(left[:, :2] ** 2, axis=1) / (0.5 * self.layout.letter) ** 2)
+        return blur(left * blur(trust, self.track, 80)[:, None], self.track, 20)
+
+    def wander(self, columns: int, rng: np.random.Generator) -> Floats:
+        return wander(self._beat, _DRIFT_MS, columns, rng)
+
+    def stroke_changes(self, forged: bool, rng: np.random.Generator) -> Floats:
+        hand, ends = hands.FORGER if forged else hands.WRITER, self.track.strokes.ravel()
+        index = np.arange(len(self.points))
+        placed = rng.normal(0, hand.stroke_place, (2, len(ends) // 2)).repeat(2, axis=1)
+        shifts = np.column_stack([np.interp(index, ends, axis) for axis in placed])
+        shifts += hand.drift * self.wander(2, rng) + hand.stroke_shape * wander(self._beat, _SHAPE_MS, 2, rng)
+        slow = wander(self._beat, _LOOP_MS, 5, rng)
+        swell = hand.loops * slow[:, :4] + hand.loop_habit * rng.standard_normal(4)
+        shifts = self.layout.letter * shifts + swell[:, :2] * self._curves + 0.5 * swell[:, 2:] * self._curves[:, ::-1]
+        pauses = rng.normal(0, hand.flights, len(ends) + 1)[np.searchsorted(ends, index, "right")]
+        tempo = np.where(self.track.down, hand.rhythm * wander(self._beat, _RHYTHM_MS, 1, rng)[:, 0], pauses)
+        return np.column_stack([shifts, tempo - tempo.var() / 2, hand.press * slow[:, 4]])
+
+    def write(self, points: Floats, change: Floats, attempt: Attempt) -> PenSignature:
+        hand, track = hands.WRITER if attempt.skill is None else hands.FORGER, self.track
+        person = attempt.rng if attempt.skill is None else attempt.forger
+        size = track.size * np.exp(person.normal(0, hand.size * min(1, attempt.amount)))
+        level = float(track.press.mean())
+        press = level * (track.press / level) ** hand.own_press
+        moves = np.diff(points - self.points, axis=0, prepend=0) * self._moving
+        made = replace(
+            track,
+            points=(self.points + np.cumsum(moves, axis=0)) * size,
+            durations=track.durations * np.exp(change[:, 2]),
+            press=press * np.exp(change[:, 3] + person.normal(-hand.lighter, hand.press_level)),
+            angles=track.angles + person.normal(0, attempt.amount * hand.grip, 2) * np.ptp(track.angles, axis=0),
+        )
+        made = replace(in_character(made, track), down=touches(track, self.device.period, hand, attempt))
+        if attempt.skill is not None:
+            made = laboured(made, size, attempt.skill, attempt)
+        return record(made, self.device, attempt.rng)
+
+    @cached_property
+    def _beat(self) -> Floats:
+        """Time at each node, with long pauses cut short."""
+        return np.cumsum(np.minimum(self.track.durations, 3 * self.device.period))
+
+    @cached_property
+    def _moving(self) -> Floats:
+        """0 where the pen dwelt on its way to a node, so that no change sets it moving there, and 1 elsewhere."""
+        lengths = step_lengths(self.points)
+        moving = np.minimum(1, lengths / (_DWELLING * lengths[self.track.down].mean() + 1e-12))
+        return np.roll(np.where(self.track.down, moving, 1), 1)[:, None]
+
+    @cached_property
+    def _curves(self) -> Floats:
+        return self.points - blur(self.points, self.track, 0.6 * _LOOP_MS)

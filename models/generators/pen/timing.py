@@ -1,0 +1,96 @@
+"""When the pen moves and when it touches: the writer's range of speeds, a forger's labour, lifts and joins."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.generators.pen.hands import Hand
+from models.generators.pen.track import Track, blur, step_lengths
+from models.generators.source import Attempt
+from signatures.jit import compiled
+from signatures.types import Floats
+
+# A forger's log slowness: its median and scatter for a writer of the usual speed (in sizes a second), and the power
+# of the writer's speed by which it grows.
+_SLOWER, _SLOWER_SCATTER, _USUAL_SPEED, _HASTE = 0.35, 0.75, 8.0, 0.8
+_SLOWEST, _SLOWER_IN_FLIGHT = 2.0, 0.25
+_HALTING, _HALT_MS, _DAWDLING = 0.2, 90, 0.25
+_TREMOR, _TREMOR_MS = 0.001, 35
+_BRIEF_FLIGHT_MS, _LIFT_MS = 70, 30
+
+
+def wander(times: Floats, milliseconds: float, columns: int, rng: np.random.Generator) -> Floats:
+    """Smooth noise of unit variance over time: a cubic B-spline through random knots."""
+    places = times / milliseconds + rng.random()
+    return _spline(places, rng.normal(0, 1.445, (int(places[-1]) + 4, columns)))
+
+
+def in_character(track: Track, reference: Track) -> Track:
+    """Independent changes to shape and tempo spread the speeds out. This restores the reference's range."""
+    down = np.flatnonzero(reference.down)
+    own, new = (
+        np.log(blur(step_lengths(t.points), reference, 10) / t.durations + 1e-9)[down] for t in (reference, track)
+    )
+    order, excess = np.argsort(new), np.zeros(len(track.down))
+    excess[down[order]] = new[order] - np.sort(own)
+    excess[down] -= np.median(excess[down])
+    corrected, durations = (
+        (track.durations * np.exp(blur(excess.clip(-1, 1), reference, 6)))[down],
+        track.durations.copy(),
+    )
+    durations[down] = corrected * durations[down].sum() / corrected.sum()
+    return replace(track, durations=durations)
+
+
+def laboured(track: Track, size: float, skill: float, attempt: Attempt) -> Track:
+    """A forger draws rather than writes: slowly, in halting pushes, dawdling at the turns. Care takes longer."""
+    lengths, rng = step_lengths(track.points), attempt.rng
+    speed = 1000 * lengths[track.down].sum() / size / track.durations[track.down].sum()
+    personal = np.exp(_SLOWER_SCATTER * (0.8 * attempt.forger.standard_normal() + 0.6 * rng.standard_normal()))
+    slower = min(_SLOWEST, (0.5 + skill) * _SLOWER * (speed / _USUAL_SPEED) ** _HASTE * personal)
+    durations = track.durations * np.exp(np.where(track.down, slower, 1.2 * slower + _SLOWER_IN_FLIGHT))
+    pace = blur(lengths, track, 15) / (lengths[track.down].mean() + 1e-12)
+    beat = np.cumsum(np.minimum(durations, 10 * _HALT_MS))
+    uneven = np.exp(_HALTING * slower * wander(beat, _HALT_MS, 1, rng)[:, 0]) * (pace + 0.15) ** (
+        -_DAWDLING * slower**2
+    )
+    tremor = _TREMOR * np.sqrt(slower) * size * wander(beat, _TREMOR_MS, 2, rng)
+    return replace(track, points=track.points + tremor, durations=durations * uneven / uneven.mean())
+
+
+def touches(track: Track, period: float, hand: Hand, attempt: Attempt) -> NDArray[np.bool_]:
+    """Where the pen is down, after late landings, early lift-offs, joined strokes and extra lifts."""
+    down, (first, last), rng = track.down.copy(), track.strokes.T, attempt.rng
+    trims = np.maximum(rng.normal(0, attempt.amount * hand.tails / period, (2, len(first))), 0)
+    late, early = np.minimum(trims, (last - first) // 5).round().astype(int)
+    for stroke in range(len(first)):
+        down[first[stroke] : first[stroke] + late[stroke]] = False
+        down[last[stroke] - early[stroke] : last[stroke]] = False
+    brief = track.times[first[1:]] - track.times[last[:-1]] < _BRIEF_FLIGHT_MS
+    for stroke in np.flatnonzero(brief & (rng.random(len(brief)) < attempt.amount * hand.join_share)):
+        down[last[stroke] - early[stroke] : first[stroke + 1] + late[stroke + 1]] = True
+    # The pen leaves the paper where it was already light and slow, and well inside a stroke.
+    span = max(2, round(_LIFT_MS / period))
+    for _ in range(rng.poisson(attempt.amount * hand.lifts)):
+        inside = np.convolve(np.pad(~down, 3 * span, constant_values=True), np.ones(6 * span + 1), "valid") == 0
+        moved = np.hypot(*(np.roll(track.points, -span, axis=0) - track.points).T)
+        chances = np.cumsum(inside / (track.press * (moved + 0.2 * moved.mean() + 1e-9)) ** 3)
+        if inside.any():
+            node = np.searchsorted(chances, chances[-1] * rng.random())
+            down[node : node + span] = False
+    return down
+
+
+@compiled
+def _spline(places: Floats, knots: Floats) -> Floats:
+    values = np.empty((len(places), knots.shape[1]))
+    for i, place in enumerate(places):
+        below = int(place)
+        t = place - below
+        for column in range(knots.shape[1]):
+            a, b, c, d = knots[below : below + 4, column]
+            values[i, column] = (a + 4 * b + c) / 6 + t * (
+                (c - a) / 2 + t * ((a + c) / 2 - b + t * ((d - a) / 6 + (b - c) / 2))
+            )
+    return values

@@ -1,0 +1,94 @@
+"""One reference, analysed so that it can be written again. Each modality fills in how."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from models.checkpoint import Checkpoint
+from models.generators.habits import measure
+from models.generators.layout import Layout
+from signatures.types import Floats, Signature
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One signing. `amount` is the variation asked for, and `skill` is None when the writer signs.
+
+    `forger` draws what stays the same over one forger's attempts, and `rng` what does not.
+    """
+
+    amount: float
+    skill: float | None
+    forger: np.random.Generator
+    rng: np.random.Generator
+
+
+@dataclass(frozen=True, eq=False)
+class Source(ABC):
+    """A change is an array of nodes x channels, of which x and y come first.
+
+    `form` is what `analyse` gave. `code` is this reference's departure from the writer's mean.
+    `residuals` holds, for each of `partners`, the change that is left between the two once their codes agree.
+    """
+
+    code_size: ClassVar[int]
+
+    form: Checkpoint
+    layout: Layout
+    code: Floats
+    partners: tuple[int, ...] = ()
+    residuals: Floats | None = None
+
+    @staticmethod
+    @abstractmethod
+    def analyse(signature: Signature) -> Checkpoint: ...
+
+    @staticmethod
+    @abstractmethod
+    def layout_of(form: Checkpoint) -> Layout: ...
+
+    @property
+    @abstractmethod
+    def points(self) -> Floats:
+        """The nodes, centred and scaled to a root mean square of 1."""
+
+    @property
+    @abstractmethod
+    def basis(self) -> Floats:
+        """Nodes x channels x code: `basis @ code` is the change that a code stands for."""
+
+    @abstractmethod
+    def steps(self, points: Floats) -> Floats:
+        """The moves from node to node that leave ink."""
+
+    @abstractmethod
+    def code_towards(self, other: Self) -> Floats: ...
+
+    @abstractmethod
+    def residual_towards(self, other: Self) -> Floats: ...
+
+    @abstractmethod
+    def wander(self, columns: int, rng: np.random.Generator) -> Floats:
+        """Standard normal values for each node, which change slowly along the line."""
+
+    @abstractmethod
+    def stroke_changes(self, forged: bool, rng: np.random.Generator) -> Floats:
+        """A change finer than a code: between two signings or, if `forged`, between the writer and a forger."""
+
+    @abstractmethod
+    def write(self, points: Floats, change: Floats, attempt: Attempt) -> Signature:
+        """The signature whose nodes are at `points`, and whose other channels differ by `change`."""
+
+    @cached_property
+    def habits(self) -> Floats:
+        return measure(self.steps(self.points))
+
+    def strain(self, points: Floats) -> float:
+        """The share of the line that is folded back or stretched out of shape. Where the pen dwells hardly counts."""
+        before, after = self.steps(self.points), self.steps(points)
+        squares = np.einsum("ij,ij->i", before, before) + 1e-18
+        stretch = np.einsum("ij,ij->i", before, after) / squares
+        return float(squares[(stretch < 0.15) | (stretch > 3)].sum() / squares.sum())
