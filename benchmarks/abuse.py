@@ -22,8 +22,9 @@ from signatures.types import Floats, ImageSignature, PenSignature, Pixels, Signa
 from signatures.writing import write
 
 REFERENCES = 5
-RETURNED = 4  # issued samples a writer that come back in every disguise
+REPEATED, RETURNED = 2, 12  # real and issued signatures of each writer that come back in every disguise
 Rng = np.random.Generator
+Results = dict[str, list[float]]
 
 
 def png(pixels: Pixels) -> bytes:
@@ -120,27 +121,33 @@ def is_rescan(first: Signature, second: Signature) -> bool:
     """Some corpora hold two scans of one sheet. They correlate pixel for pixel, which no two signings do."""
     if not isinstance(first, ImageSignature) or not isinstance(second, ImageSignature):
         return False
-    one, other = (cv2.GaussianBlur(255 - grey(image), (0, 0), 1.5) for image in (first, second))
-    margins = [(12, 12 + max(0, wanted - size)) for size, wanted in zip(one.shape, other.shape, strict=True)]
-    return bool(cv2.matchTemplate(np.pad(one, margins), other, cv2.TM_CCOEFF_NORMED).max() > 0.8)
+    one, other = (cv2.GaussianBlur(grey(image), (0, 0), 1.5) for image in (first, second))
+    one = np.pad(one, max(0, *np.subtract(other.shape, one.shape)), constant_values=255)
+    skews = np.arange(-2, 2.1, 0.5)
+    return any(cv2.matchTemplate(turned(one, skew), other, cv2.TM_CCOEFF_NORMED).max() > 0.75 for skew in skews)
 
 
-def measure_writer(
-    genuine: list[Signature], model: str, issued: int, results: dict[str, list[float]], rng: Rng
-) -> None:
-    """Each genuine signature after the references is a probe, checked against all that came before it."""
-    references = genuine[:REFERENCES]
+def issue(
+    references: list[Signature], model: str, count: int, results: Results, rng: Rng
+) -> tuple[list[bytes], list[Signature]]:
+    """The fingerprints of `count` samples, and a few of the samples."""
     sampler = synthesis.load_sampler(training.train(model, TrainingSet(references), {}, Monitor()))
     kinds: tuple[Kind, ...] = ("genuine", "forgery")
-    returning = set(rng.choice(issued, min(RETURNED, issued), replace=False).tolist())
+    returning = set(rng.choice(count, min(RETURNED, count), replace=False).tolist())
     prints, returned = [], []
-    for number in range(issued):
+    for number in range(count):
         sample = sampler.sample(SampleRequest(kinds[number % 2]), number // 2).signature
         start = time.process_time()
         prints.append(fingerprint(sample))
         results[f"ms to fingerprint: {sample.modality}"].append(1000 * (time.process_time() - start))
         returned += [sample] if number in returning else []
+    return prints, returned
 
+
+def measure_writer(genuine: list[Signature], model: str, issued: int, results: Results, rng: Rng) -> None:
+    """Each genuine signature after the references is a probe, checked against all that came before it."""
+    references = genuine[:REFERENCES]
+    prints, returned = issue(references, model, issued, results, rng) if issued else ([], [])
     made, seen, few = Index(prints), Index([fingerprint(reference) for reference in references]), Index(prints[:10])
     for probe in genuine[REFERENCES:]:
         mark = fingerprint(probe)
@@ -156,7 +163,7 @@ def measure_writer(
             index.find(mark)
             results[f"ms to search {len(index):,}"].append(1000 * (time.process_time() - start))
 
-    repeats = [genuine[i] for i in rng.choice(len(genuine), RETURNED, replace=False)]
+    repeats = [genuine[i] for i in rng.choice(len(genuine), REPEATED, replace=False)]
     for flag, index, signatures in (("replay", seen, repeats), ("synthetic", made, returned)):
         for signature in signatures:
             for name, data in disguised(signature, rng).items():
@@ -168,10 +175,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, help="folders of <writer>/genuine/*")
     parser.add_argument("--writers", type=int, default=10, help="the most to take from each corpus")
-    parser.add_argument("--issued", type=int, default=2000, help="samples issued for each writer")
+    parser.add_argument(
+        "--issued", type=int, default=2000, help="samples issued for each writer; 0 measures only replay"
+    )
     parser.add_argument("--model", default="paraph")
     arguments = parser.parse_args()
-    results: dict[str, list[float]] = defaultdict(list)
+    results: Results = defaultdict(list)
     rng = np.random.default_rng(0)
     for corpus in arguments.corpora:
         folders = [sorted(folder.iterdir()) for folder in sorted(corpus.glob("*/genuine"))]

@@ -32,9 +32,9 @@ from signatures.formats.raster import Document, Page
 from signatures.limits import MAX_FILE_BYTES, MAX_PEN_BYTES, MAX_SIDE, require_at_most
 from signatures.mark import MARK
 from signatures.options import ReadOptions
-from signatures.types import Signature
+from signatures.types import Pixels, Signature
 
-__all__ = ["ReadOptions", "Reading", "read"]
+__all__ = ["ReadOptions", "Reading", "read", "view_page"]
 
 # Each reader returns None for what is not its format.
 _IMAGE_READERS = (raster.read, pdf.read)
@@ -58,16 +58,11 @@ class Reading:
 
 def read(data: bytes, options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008 - frozen
     """Raises SignatureError, and nothing else, for a file that cannot be used."""
-    require_at_most(len(data), MAX_FILE_BYTES, "bytes")
     data = _unwrapped(data)
-    if not data or data.isspace():
-        raise SignatureError("blank", "The file is empty.")
-    unsupported.refuse_if_known(data)
     marked = MARK.encode() in data
-    for reader in _IMAGE_READERS:
-        if document := reader(data, options):
-            cleaned = _read_document(document, options)
-            return Reading(cleaned.signature, document.format, cleaned.warnings, marked)
+    if document := _document(data, options):
+        cleaned = _read_document(document, options)
+        return Reading(cleaned.signature, document.format, cleaned.warnings, marked)
     recording = _recording(data)
     pen, warnings = clean_pen(recording, options)
     if options.crop or options.page not in (None, 1):
@@ -75,8 +70,26 @@ def read(data: bytes, options: ReadOptions = ReadOptions()) -> Reading:  # noqa:
     return Reading(pen, recording.format, warnings, marked or recording.synthetic)
 
 
+def view_page(data: bytes, page: int | None = None) -> tuple[Pixels, int]:
+    """A page as it is, upright and shrunk to fit MAX_SIDE, for choosing a crop; and the number of pages."""
+    options = ReadOptions(page)
+    document = _document(_unwrapped(data), options)
+    if document is None:
+        raise SignatureError("unknown_format", "The file is not an image or a PDF.")
+    chosen = document.page(options.page_index(document.pages))
+    return chosen.view(chosen.box), document.pages
+
+
+def _document(data: bytes, options: ReadOptions) -> Document | None:
+    if not data or data.isspace():
+        raise SignatureError("blank", "The file is empty.")
+    unsupported.refuse_if_known(data)
+    return next(filter(None, (reader(data, options) for reader in _IMAGE_READERS)), None)
+
+
 def _unwrapped(data: bytes) -> bytes:
     """The file inside a data URL or base64 text."""
+    require_at_most(len(data), MAX_FILE_BYTES, "bytes")
     url = _DATA_URL.match(data)
     if not url and not data.startswith(_BARE_BASE64):
         return data

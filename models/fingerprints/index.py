@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from models.fingerprints import outline
-from models.fingerprints.overlay import overlap
+from models.fingerprints.overlay import curliness, overlap
 from models.fingerprints.prints import points_of, summaries_of
 from signatures.types import Floats, Ints, Pixels
 
-_SAME = 0.8  # the share of a probe's strokes that must coincide
+# The share of a probe's strokes that must coincide, by its curliness: straight ones come closer by chance.
+_CURLINESS, _SAME = (0.2, 0.45), (0.92, 0.66)
 _WHOLE_TRIES, _CROP_TRIES = 6, 5
 _CROPPED_AT_EACH_END = 100  # crops are indexed for the first fingerprints, which are references, and the latest
 
@@ -53,8 +54,9 @@ class Index:
     def find(self, probe: bytes) -> int | None:
         """The position, in order of adding, of a fingerprint of the same act of signing."""
         points = points_of(probe)
+        same = np.interp(curliness(points), _CURLINESS, _SAME)
         for position, known, shown in self._candidates(probe):
-            if self._prints[position] == probe or overlap(points, known, shown) >= _SAME:
+            if self._prints[position] == probe or overlap(points, known, shown) >= same:
                 return position
         return None
 
