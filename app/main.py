@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import get_args
 
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
@@ -14,9 +15,11 @@ from app.http.middleware import Envelope
 from app.http.openapi import add_problem_schema
 from app.routes import audit, checkpoints, jobs, samples, service, synthesis, verifications, writers
 from app.service import Service
+from signatures.types import Modality
 from store.core import Store
 
 _CONSOLE = Path(__file__).with_name("console")
+_SECTIONS = ("Writers", "Synthesis", "Verification", "Samples", "Jobs", "Service")
 _DESCRIPTION = """\
 Enrol a few of a writer's signatures, as images or pen data. Then ask for synthetic genuine and forged samples,
 or check another signature against them.
@@ -38,6 +41,7 @@ def create_app(store: Store) -> FastAPI:
         version=service.VERSION,
         description=_DESCRIPTION,
         lifespan=lifespan,
+        openapi_tags=[{"name": name} for name in _SECTIONS],
         redoc_url=None,
         static_url="/docs/static",
         swagger_ui_parameters={"validatorUrl": None},
@@ -51,7 +55,9 @@ def create_app(store: Store) -> FastAPI:
     async def console() -> FileResponse:
         return FileResponse(_CONSOLE / "index.html")
 
-    app.mount("/console", StaticFiles(directory=_CONSOLE, check_dir=False))
+    for modality in get_args(Modality):
+        app.mount(f"/console/examples/{modality}", StaticFiles(directory=_CONSOLE.with_name("examples") / modality))
+    app.mount("/console", StaticFiles(directory=_CONSOLE))
     app.add_middleware(Envelope)
     problems.install(app)
     add_problem_schema(app)

@@ -1,5 +1,6 @@
 """Everything that one API process holds."""
 
+import gc
 import logging
 import threading
 from collections.abc import Callable
@@ -24,6 +25,16 @@ Arguments = TypeVarTuple("Arguments")
 log = logging.getLogger(__name__)
 
 
+class Threads:
+    """Runs blocking work off the event loop, so much at a time."""
+
+    def __init__(self, count: int) -> None:
+        self._limiter = CapacityLimiter(count)
+
+    async def __call__(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        return await to_thread.run_sync(work, *arguments, limiter=self._limiter)
+
+
 class Service:
     def __init__(self, store: Store) -> None:
         self.store, self.database, self.settings = store, store.database, store.settings
@@ -33,15 +44,17 @@ class Service:
         self.dispatcher = dispatcher(store)
         cores = min(usable_cores(), 8)
         self.drawing = ThreadPoolExecutor(cores, thread_name_prefix="drawing")
-        # More threads would only fight the event loop for the GIL. Two limits, so that bulk work cannot starve checks.
-        self._checks, self._bulk = CapacityLimiter(cores + 1), CapacityLimiter(cores)
+        # More threads would only fight the event loop for the GIL. Separate limits, so that no kind starves another.
+        self.check = Threads(cores + 1)
+        self.enrolling = Threads(cores)
+        self.bulk = Threads(cores)
         self._chores = (
             Sweeper(store, self.dispatcher.wake),
             Periodic("eviction", lambda: self.cache.drop_stale(self.database), self.settings.sweep_seconds),
         )
 
     def start(self) -> None:
-        threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+        threading.Thread(target=_prepare_process, name="warm-up", daemon=True).start()
         self.dispatcher.start()
         for chore in self._chores:
             chore.start()
@@ -54,13 +67,12 @@ class Service:
         self.database.engine.dispose()
         log.info("Stopped")
 
-    async def check(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        """Run brief work on one signature."""
-        return await to_thread.run_sync(work, *arguments, limiter=self._checks)
 
-    async def bulk(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        """Run work on many signatures."""
-        return await to_thread.run_sync(work, *arguments, limiter=self._bulk)
+def _prepare_process() -> None:
+    warm_up()
+    # Otherwise each full collection walks all the libraries' objects, while every request waits.
+    gc.collect()
+    gc.freeze()
 
 
 def _environment_key(store: Store) -> bytes | None:

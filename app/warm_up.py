@@ -3,12 +3,16 @@
 import logging
 import time
 
+import numpy as np
+
 from models.enrolment import review_enrolment
 from models.fingerprints import Index, fingerprint
 from models.verification import prepare
+from signatures import png
 from signatures.invented import InventedWriter
 from signatures.quality import assess
 from signatures.reading import read
+from signatures.render import grey
 from signatures.writing import write
 
 log = logging.getLogger(__name__)
@@ -23,6 +27,9 @@ def warm_up() -> None:
             Index([fingerprint(reference)]).find(fingerprint(probe))
             assess(probe)
             review_enrolment([], [reference, probe])
+        on_a_form = np.pad(grey(writer.sign_image(0)), 200, constant_values=255)
+        on_a_form[len(on_a_form) // 2 :][:2] = 0
+        read(png.encode(on_a_form))
     except Exception:
         log.exception("Warming up failed")
     else:

@@ -12,6 +12,8 @@ from urllib.request import url2pathname
 from store.errors import DamagedError, FilesUnavailableError, StoreError
 from store.settings import Settings
 
+_ATTEMPTS = 5
+
 
 class Files(Protocol):
     """A file is written once, and the database names it only afterwards, so nobody reads half of one."""
@@ -48,12 +50,18 @@ class Folder:
     def put(self, owner: str, name: str, data: bytes) -> None:
         folder = self._folder(owner)
         with _as_outage():
-            for level in (folder.parent, folder):
-                if not level.is_dir():
-                    level.mkdir(mode=0o700, exist_ok=True)
-                    sync_folder(level.parent)
-            write_private(folder / name, data)
-            sync_folder(folder)
+            for _ in range(_ATTEMPTS):
+                for level in (folder.parent, folder):
+                    if not level.is_dir():
+                        with suppress(FileExistsError):
+                            level.mkdir(mode=0o700)
+                        sync_folder(level.parent)
+                # The writer may be deleted meanwhile, which the caller's transaction will then find.
+                with suppress(FileNotFoundError):
+                    write_private(folder / name, data)
+                    sync_folder(folder)
+                    return
+            raise FileNotFoundError(f"{folder} keeps vanishing")
 
     def get(self, owner: str, name: str) -> bytes:
         with _as_outage():

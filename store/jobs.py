@@ -48,6 +48,10 @@ class Job:
     finished_at: float | None
     writer_name: str
 
+    @property
+    def series(self) -> tuple[Modality, str]:
+        return self.modality, self.model
+
 
 def where(connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Job]:
     """Newest first."""
@@ -72,9 +76,9 @@ def of_writer(connection: Connection, writer_uid: str, limit: int | None = None)
 def search(
     connection: Connection, tenant: str, writer: str | None, status: Status | None, before: str | None, limit: int
 ) -> list[Job]:
-    conditions = [_rows.c.tenant == tenant]
-    if writer:
-        conditions += [tables.writers.c.tenant == tenant, tables.writers.c.name == writer]
+    # Given both tenant columns, SQLite would scan all the tenant's jobs for one writer's.
+    by_writer = [tables.writers.c.tenant == tenant, tables.writers.c.name == writer]
+    conditions = by_writer if writer else [_rows.c.tenant == tenant]
     if status:
         conditions.append(_rows.c.status == status)
     if before:

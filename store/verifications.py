@@ -15,7 +15,8 @@ def add(connection: Connection, writer_uid: str, result: dict[str, Any]) -> None
 
 def find(connection: Connection, tenant: str, verification_id: str) -> dict[str, Any] | None:
     query = select(verifications.c.result).join(writers)
-    return connection.scalar(query.where(verifications.c.id == verification_id, writers.c.tenant == tenant))
+    row = connection.execute(query.where(verifications.c.id == verification_id, writers.c.tenant == tenant)).first()
+    return row.result if row else None
 
 
 def of_writer(connection: Connection, writer_uid: str) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from store.leases import LeaseLostError
 from workers.periodic import Periodic
 
 _REPORT_SECONDS = 0.25
-_SECONDS_TO_OBEY = 5
+_SECONDS_TO_OBEY = 10
 
 log = logging.getLogger(__name__)
 

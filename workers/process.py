@@ -40,7 +40,7 @@ def main(lane: Lane, holder: str) -> None:
             time.sleep(store.settings.sweep_seconds)
 
     # A job that is already waiting need not wait for the models that it does not use.
-    if _next_job(store, lane) is None:
+    if lane == "quick" and _next_job(store, lane) is None:
         _warm_up()
     if store.settings.broker_url:
         from workers.broker import consume

@@ -1,7 +1,7 @@
 """Path, query and header parameters that several routes take."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, TypeVar
 
 import orjson
 from fastapi import Header, Path, Query, Request
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.schemas.common import WRITER_ID_PATTERN, WRITER_ID_RULE, Page
 from signatures.limits import MAX_PAGES
-from signatures.options import ReadOptions
+from signatures.options import ReadOptions, TimeUnit
 from store.tables import ID_PATTERN
 
 Item = TypeVar("Item")
@@ -38,7 +38,7 @@ class ReadQuery(BaseModel):
         description="`x,y,width,height`, in pixels, in points for a PDF, or in fractions of the page.",
     )
     y_up: bool | None = Field(None, description="For a pen file that does not say which way y points.")
-    time_unit: Literal["s", "ms", "us"] | None = Field(None, description="For a pen file that does not say.")
+    time_unit: TimeUnit | None = Field(None, description="For a pen file that does not say.")
 
     def read_options(self) -> ReadOptions:
         crop = None

@@ -97,8 +97,12 @@ def _attempt(service: Service, request: EnrolRequest, offered: list[_Offered], c
             _lock_unchanged(service, connection, caller, writer, is_new=found is None)
             keep(connection)
             samples.add(connection, [sample for sample, _ in new])
-            writers.advance(connection, writer)
-            queued = [plan.enqueue(connection, writer) for plan in planned]
+            if new:
+                writers.advance(connection, writer)
+            queued = [
+                (not new and plan.covering_job(connection, writer)) or plan.enqueue(connection, writer)
+                for plan in planned
+            ]
             reply = Enrolment(
                 writer_id=writer.name,
                 samples=[_shown(sample, one, new) for sample, one in zip(given, offered, strict=True)],
@@ -112,7 +116,7 @@ def _attempt(service: Service, request: EnrolRequest, offered: list[_Offered], c
     except IntegrityError:
         # Another process has just created this writer, or used this Idempotency-Key.
         raise ChangedError from None
-    service.dispatcher.submit(queued)
+    service.dispatcher.submit([job for job in queued if job.status == "queued"])
     return reply
 
 

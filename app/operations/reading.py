@@ -1,10 +1,10 @@
 """From an uploaded file to a signature."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from app.schemas.samples import Described, Quality
 from signatures import quality
@@ -13,6 +13,8 @@ from signatures.limits import MAX_FILE_BYTES, require_at_most
 from signatures.options import ReadOptions
 from signatures.reading import Reading, read
 from signatures.types import PenSignature
+
+Decoded = TypeVar("Decoded")
 
 # A large photo takes hundreds of megabytes while it is decoded.
 _decoding = threading.Semaphore(2)
@@ -36,10 +38,13 @@ class Upload:
         return self.file.read()
 
     def read(self, options: ReadOptions) -> Reading:
+        return self.decode(lambda data: read(data, options))
+
+    def decode(self, decoder: Callable[[bytes], Decoded]) -> Decoded:
         with _decoding:
             data = self.data()
             with self.named():
-                return read(data, options)
+                return decoder(data)
 
     @contextmanager
     def named(self) -> Iterator[None]:

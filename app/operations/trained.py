@@ -67,9 +67,7 @@ def await_training(service: Service, writer: Writer, modality: Modality, model: 
         trained = {one.series for one in checkpoints.of_writer(connection, writer.uid)}
         if locked.revision != writer.revision or (modality, model) in trained:
             raise ChangedError
-        history = [
-            job for job in jobs.of_writer(connection, writer.uid) if (job.modality, job.model) == (modality, model)
-        ]
+        history = [job for job in jobs.of_writer(connection, writer.uid) if job.series == (modality, model)]
         if active := [job for job in history if job.status in ACTIVE]:
             raise NotTrainedError(active[-1])
         if history and history[0].status != "succeeded":

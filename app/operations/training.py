@@ -11,9 +11,9 @@ from app.schemas.writers import Training
 from app.service import Service
 from models import catalog
 from signatures.types import Modality
-from store import audit, jobs
+from store import audit, checkpoints, jobs, samples
 from store.audit import Caller
-from store.jobs import Job
+from store.jobs import ACTIVE, Job
 from store.writers import Writer
 
 
@@ -26,6 +26,17 @@ class Plan:
     def enqueue(self, connection: Connection, locked: Writer) -> Job:
         slow = catalog.generator(self.model, self.modality).slow
         return jobs.enqueue(connection, locked, self.modality, self.model, self.options, "slow" if slow else "quick")
+
+    def covering_job(self, connection: Connection, locked: Writer) -> Job | None:
+        """The latest job, if it has trained or will train just this, on the samples as they are."""
+        history = (job for job in jobs.of_writer(connection, locked.uid) if job.series == (self.modality, self.model))
+        if (job := next(history, None)) is None or job.options != self.options:
+            return None
+        given = [one for one in samples.of_writer(connection, locked.uid) if one.modality == self.modality]
+        if job.started_at and any(one.created_at > job.started_at for one in given):
+            return None
+        serving = {one.id for one in checkpoints.of_writer(connection, locked.uid)}
+        return job if job.status in ACTIVE or job.checkpoint_id in serving else None
 
 
 def plans(modalities: Iterable[Modality], model: str, options: dict[str, object]) -> list[Plan]:

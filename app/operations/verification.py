@@ -16,9 +16,10 @@ from app.service import Service
 from models import catalog, decisions
 from models.checkpoint import Checkpoint
 from models.fingerprints import fingerprint
-from models.verification import Prepared, comparison_modality, prepare
+from models.verification import Prepared, prepare
 from signatures import png
 from signatures.options import ReadOptions
+from signatures.quality import require_enrollable
 from signatures.reading import Reading
 from signatures.types import Modality
 from store import audit, calibration, fingerprints, replies, verifications
@@ -80,7 +81,7 @@ def _basis(service: Service, writer: Writer, probe: Modality, verifier: str) -> 
     present = writers.require_modality(service, writer, None)
     references = writers.references(service, writer)
     signatures = [reference.signature for reference in references]
-    entry = catalog.verifier(verifier, comparison_modality(signatures, probe))
+    entry = catalog.verifier(verifier, probe)
     stored = None
     if entry.learns_with and probe in present:
         stored = trained.latest(service, writer, probe, entry.learns_with)
@@ -102,6 +103,9 @@ def _compare(service: Service, request: VerifyRequest, basis: _Basis, reading: R
         fitted = calibration.find(connection, prepared.modality, request.verifier, prepared.count)
     with request.upload.named():
         verdict = prepared.verify(reading.signature, request.operating_point, fitted and decisions.Thresholds(*fitted))
+        # An empty form field is no forgery. An accepted probe is like its references, which passed this test.
+        if verdict.decision != "accept":
+            require_enrollable(reading.signature)
     return Verification(
         id=new_id(),
         writer_id=request.writer_id,

@@ -13,10 +13,13 @@ from app.operations import erasure, views, writers
 from app.operations.reading import Upload, describe
 from app.operations.synthesis import choose_encoding
 from app.schemas.common import Page
-from app.schemas.samples import Encoding, Inspection, Sample
+from app.schemas.samples import Encoding, Inspection, PageView, Sample
 from app.service import Service
+from signatures import png
+from signatures.limits import MAX_PAGES
 from signatures.options import ReadOptions
 from signatures.quality import assess
+from signatures.reading import view_page
 from signatures.render import preview
 from signatures.types import PenSignature, Signature
 from signatures.writing import to_native, write
@@ -35,6 +38,15 @@ async def inspect(
     """Show how a file is read, and how good a signature it holds. Stores nothing."""
     async with body_of(request) as body:
         return await service.check(_inspect, body.file(), query.read_options())
+
+
+@router.post("/inspect/page", openapi_extra=signature_body(), responses=documented(400, 413, 415))
+async def inspect_page(
+    _: AnyCaller, service: TheService, request: Request, page: Annotated[int, Query(ge=1, le=MAX_PAGES)] = 1
+) -> PageView:
+    """Draw one page of a PDF, TIFF or other image, for choosing a `crop`. Stores nothing."""
+    async with body_of(request) as body:
+        return await service.check(_view_page, body.file(), page)
 
 
 @router.get("/writers/{writer_id}/samples")
@@ -83,6 +95,11 @@ def _inspect(upload: Upload, options: ReadOptions) -> Inspection:
         preview=base64.b64encode(preview(signature)).decode(),
         pen=to_native(signature) if isinstance(signature, PenSignature) else None,
     )
+
+
+def _view_page(upload: Upload, page: int) -> PageView:
+    pixels, pages = upload.decode(lambda data: view_page(data, page))
+    return PageView(page=page, pages=pages, image=base64.b64encode(png.encode(pixels)).decode())
 
 
 def _signature(service: Service, caller: Caller, writer_id: str, sample_id: str) -> Signature:

@@ -63,7 +63,7 @@ async def enroll(
             idempotency_key=idempotency_key,
             line=request_line(request),
         )
-        return await service.bulk(enrol, service, enrolment)
+        return await service.enrolling(enrol, service, enrolment)
 
 
 @router.post("/{writer_id}/train", status_code=202, responses=documented(409))

@@ -34,6 +34,12 @@ class Inspection(Described):
     pen: dict[str, Any] | None = Field(None, description="A pen signature in the native format.")
 
 
+class PageView(BaseModel):
+    page: int
+    pages: int
+    image: str = Field(description="The page, upright and not cleaned, as a PNG in base64. Crop it in fractions.")
+
+
 class Sample(Described):
     """An enrolled signature."""
 

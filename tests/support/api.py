@@ -11,7 +11,7 @@ from tests.support.servers import until
 
 # A training that runs until it is stopped, and one that lasts a few seconds.
 ENDLESS = {"model": "dcgan", "size": 64, "width": 16, "epochs": 2000}
-LENGTHY = {"model": "dcgan", "size": 64, "width": 4, "epochs": 40}
+LENGTHY = {"model": "dcgan", "size": 64, "width": 4, "epochs": 20}
 
 
 @cache

@@ -32,6 +32,8 @@ def test_page_and_crop_select_a_signature(api):
         return api.post("/inspect", params=params, files={"file": data}).json()["width"]
 
     assert width(document.getvalue(), page=2) == pytest.approx(width(image(0, 2)), abs=4)
+    shown = api.post("/inspect/page?page=2", files={"file": document.getvalue()}).json()
+    assert (shown["pages"], Image.open(io.BytesIO(base64.b64decode(shown["image"]))).size) == (2, second.size)
     assert width(image(0), crop="0,0,0.5,1") < 0.6 * width(image(0))
 
 

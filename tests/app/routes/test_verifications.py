@@ -58,6 +58,7 @@ def test_refusals_are_not_rejections(api):
     api.enroll([pen(0)])
     problem(api.try_verify(pen(1), "nobody"), 404, "writer_not_found")
     problem(api.try_verify(pen(1), verifier="nonesuch"), 422, "unknown_verifier")
+    problem(api.try_verify(b'{"strokes": [{"x": [0, 50, 99], "y": [0, 50, 99]}]}'), 422, "too_simple")
     unreadable = api.try_verify(b"not a signature")
     assert (unreadable.status_code, unreadable.json()["detail"][:10]) == (422, "probe.sig:")
 

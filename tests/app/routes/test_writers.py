@@ -91,6 +91,13 @@ def test_a_duplicate_is_kept_once_and_leaves_the_score_alone(api):
     problem(api.try_enroll([pen(1)], label="forgery"), 422, "label_conflict")
 
 
+def test_repeating_an_enrolment_trains_again_only_if_something_has_changed(api):
+    (first,) = api.train([pen(0)])["jobs"]
+    assert api.train([pen(0)])["jobs"][0]["id"] == first["id"]
+    api.enroll([pen(1)])
+    assert api.train([pen(0)])["jobs"][0]["id"] != first["id"]
+
+
 def test_an_outlier_is_warned_of(api):
     samples = api.enroll([pen(0), pen(1), pen(2), pen(0, writer=2)])["samples"]
     assert [any("outlier" in warning for warning in s["warnings"]) for s in samples] == [False, False, False, True]
