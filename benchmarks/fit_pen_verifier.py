@@ -18,6 +18,7 @@ from models.metrics import equal_error_rate
 from models.verifiers.pen import scoring
 from models.verifiers.pen.evidence import Gallery, match
 from models.verifiers.pen.motion import motion_of
+from signatures.invented import InventedWriter
 from signatures.types import Floats, Ints
 
 COUNTS = (1, 2, 3, 5, 10)
@@ -25,6 +26,10 @@ DRAWS = 8
 GENUINE, SKILLED, RANDOM = range(3)
 KIND_WEIGHTS = np.array([1.0, 1.0, 0.5])
 RIDGE = 2e-5
+# Invented forgers follow the shape more closely than any in the corpora, so a few of them keep the weights wary.
+INVENTED_SHARE = 0.02
+# Strangers are rarely near the threshold, so the data alone would leave them too little margin.
+LEAST = {"strangeness": 12, "bias": None}
 NAMES = list(scoring.WEIGHTS[True])
 
 
@@ -35,9 +40,15 @@ class Table:
     inputs: Floats
     kinds: Ints
     counts: Ints
+    share: float
 
 
-def tabulate(writers: Sequence[Writer], *, timed: bool) -> Table:
+def invented_writers() -> list[Writer]:
+    hands = {f"writer-{seed}": InventedWriter(seed) for seed in range(12)}
+    return [Writer(name, [*map(hand.sign, range(13))], [*map(hand.forge, range(5))]) for name, hand in hands.items()]
+
+
+def tabulate(writers: Sequence[Writer], *, timed: bool, share: float = 1) -> Table:
     motion = cache(partial(motion_of, timed=timed))
     draws = [(count, draw_trials(writers, count, seed)) for count in COUNTS for seed in range(DRAWS)]
     rows = []
@@ -51,7 +62,8 @@ def tabulate(writers: Sequence[Writer], *, timed: bool) -> Table:
                 for probe in probes:
                     terms = scoring.terms(gallery.weigh(motion(probe)))
                     rows.append((np.outer([terms[name] for name in NAMES], scoring.blend(count)), kind, count))
-    return Table(*map(np.array, zip(*rows, strict=True)))
+    inputs, kinds, counts = map(np.array, zip(*rows, strict=True))
+    return Table(inputs, kinds, counts, share)
 
 
 def log_odds(table: Table, weights: Floats) -> tuple[Floats, Floats]:
@@ -62,12 +74,12 @@ def log_odds(table: Table, weights: Floats) -> tuple[Floats, Floats]:
 
 
 def fit(tables: Sequence[Table]) -> Floats:
-    """Logistic regression in which each corpus counts the same, as do its genuine and skilled probes."""
+    """Logistic regression in which a table counts by its share, and its genuine and skilled probes alike."""
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         total, gradient = RIDGE * flat @ flat, 2 * RIDGE * flat
         for table in tables:
-            share = (KIND_WEIGHTS / np.bincount(table.kinds))[table.kinds] / len(tables)
+            share = (KIND_WEIGHTS / np.bincount(table.kinds))[table.kinds] * table.share / sum(each.share for each in tables)
             sign = np.where(table.kinds == GENUINE, 1, -1)
             scores, free = log_odds(table, flat.reshape(-1, 2))
             total += share @ np.logaddexp(0, -sign * scores)
@@ -75,7 +87,7 @@ def fit(tables: Sequence[Table]) -> Floats:
             gradient += np.einsum("rt,rtb->tb", slope[:, None] * free, table.inputs).ravel()
         return total, gradient
 
-    bounds = [(None if name == "bias" else 0, None) for name in NAMES for _ in range(2)]
+    bounds = [(LEAST.get(name, 0), None) for name in NAMES for _ in range(2)]
     return minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B").x.reshape(-1, 2)
 
 
@@ -85,11 +97,12 @@ def main() -> None:
     corpora = {folder.name: load_corpus(folder) for folder in parser.parse_args().corpora}
     for timed in (True, False):
         tables = {name: tabulate(writers, timed=timed) for name, writers in corpora.items()}
-        weights = fit(list(tables.values())).round(2).tolist()
+        prior = tabulate(invented_writers(), timed=timed, share=INVENTED_SHARE * len(tables))
+        weights = fit([*tables.values(), prior]).round(2).tolist()
         print(f"{timed}: {dict(zip(NAMES, map(tuple, weights), strict=True))},")
         for name, table in tables.items():
             if others := [other for other in tables.values() if other is not table]:
-                scores, _ = log_odds(table, fit(others))
+                scores, _ = log_odds(table, fit([*others, prior]))
                 for count in COUNTS:
                     genuine, skilled, random = (scores[(table.counts == count) & (table.kinds == k)] for k in range(3))
                     rates = equal_error_rate(genuine, skilled), equal_error_rate(genuine, random)

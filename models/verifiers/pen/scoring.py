@@ -10,29 +10,34 @@ from signatures.types import Floats
 # Pressure moves the log-odds by no more than this, so leaving it out can gain no more.
 PRESSURE_LIMIT = 1.5
 
+_FREE_SLOWNESS = math.log(1.25)
+_STRANGE = 0.7
+
 # For each of `terms`, its weight with one reference and with very many; with a clock (True) and without.
 WEIGHTS = {
     True: {
-        "position": (1.14, 1.01),
-        "velocity": (3.49, 8.23),
-        "snap": (15.88, 16.3),
-        "pressure": (1.75, 3.26),
-        "slowness": (1.13, 0.0),
-        "hesitancy": (3.21, 3.58),
-        "intricacy": (2.68, 2.45),
-        "choice": (0.61, 0.0),
-        "bias": (6.71, 7.08),
+        "position": (0.74, 1.02),
+        "velocity": (2.86, 8.23),
+        "snap": (12.1, 15.43),
+        "strangeness": (12.0, 12.0),
+        "pressure": (1.12, 3.33),
+        "slowness": (4.77, 0.0),
+        "hesitancy": (4.43, 3.57),
+        "intricacy": (2.61, 2.5),
+        "choice": (0.51, 0.0),
+        "bias": (5.92, 7.2),
     },
     False: {
-        "position": (0.8, 2.29),
-        "velocity": (3.87, 6.91),
-        "snap": (3.07, 9.02),
-        "pressure": (2.18, 3.73),
+        "position": (0.77, 2.41),
+        "velocity": (3.52, 7.19),
+        "snap": (1.88, 6.78),
+        "strangeness": (12.0, 12.0),
+        "pressure": (1.96, 3.61),
         "slowness": (0.0, 0.0),
         "hesitancy": (0.0, 0.0),
-        "intricacy": (1.32, 2.11),
-        "choice": (1.54, 0.44),
-        "bias": (1.85, 4.19),
+        "intricacy": (1.1, 1.89),
+        "choice": (1.61, 0.45),
+        "bias": (1.56, 4.05),
     },
 }
 
@@ -43,10 +48,12 @@ def terms(evidence: Evidence) -> dict[str, float]:
     return {
         "position": -evidence.position,
         "velocity": -evidence.velocity,
-        "snap": -evidence.snap,
+        "snap": -math.expm1(evidence.snap),
+        # Another name altogether, whose snap can still match by chance where the pen lifts.
+        "strangeness": -max((evidence.position + 2 * evidence.velocity) / 3 - _STRANGE, 0),
         "pressure": -(evidence.pressure or 0.0),
         # Forgers are slow and hesitant. A writer in a hurry is still the writer.
-        "slowness": -timed * math.log1p(0.4 * max(evidence.departure.writing_time, 0)),
+        "slowness": -timed * max(evidence.change.writing_time - _FREE_SLOWNESS, 0),
         "hesitancy": -timed * math.log1p(0.4 * max(-evidence.departure.briskness, 0)),
         # A long signature is repeated less exactly by its owner, and much less exactly by anyone else.
         "intricacy": evidence.intricacy,
