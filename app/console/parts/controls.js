@@ -72,7 +72,7 @@ export function slider(label, attributes, onchange) {
 }
 
 /** Opens a modal dialog. Resolves to true if its main button closed it. */
-export function ask({ title, content, confirm, tone = "primary", opened }) {
+export function ask({ title, content, confirm, tone = "primary" }) {
   const titleId = uniqueId();
   const actions = h(
     "div",
@@ -83,7 +83,6 @@ export function ask({ title, content, confirm, tone = "primary", opened }) {
   const dialog = h("dialog", { "aria-labelledby": titleId }, h("h2", { id: titleId }, title), content, actions);
   document.body.append(dialog);
   dialog.showModal();
-  opened?.(dialog);
   const dismiss = () => dialog.close();
   addEventListener("hashchange", dismiss);
   return new Promise((resolve) =>

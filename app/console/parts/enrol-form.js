@@ -10,7 +10,7 @@ import { signaturePad } from "./pad.js";
 import { Staged } from "./staged.js";
 import { notice } from "./states.js";
 
-const isUsable = ({ inspection }) => inspection?.enrollable && !inspection.synthetic;
+const isUsable = ({ inspection }) => inspection?.enrollable;
 
 /** `target()` resolves to the writer's id, or to null to stop. `onexample` offers the bundled signatures. */
 export function enrolForm({ signal, target, query, extras, onenrolled, onexample }) {

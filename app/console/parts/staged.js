@@ -3,46 +3,44 @@
 import { api, formOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { pngSource } from "../lib/files.js";
-import { iconButton } from "./controls.js";
-import { chooseBox, cut, decoded } from "./cropper.js";
+import { button, iconButton } from "./controls.js";
+import { crop } from "./cropper.js";
 import { qualityOf, sampleCard } from "./quality.js";
+
+const CURED_BY_CROPPING = ["page_of_text", "ambiguous", "too_many_pixels"];
 
 export class Staged {
   element = h("li");
   inspection = null;
   error = null;
-  #box;
-  #image = null;
+  #original;
+  #selection;
   #buttons;
 
   constructor(file, { signal, onchange, onremove }) {
     Object.assign(this, { file, signal, onchange });
+    this.#original = file;
     this.#buttons = {
       crop: iconButton("crop", `Crop ${file.name}`, () => this.#crop()),
       again: iconButton("again", `Read ${file.name} again`, () => (this.ready = this.#inspect())),
       remove: iconButton("close", `Remove ${file.name}`, () => onremove(this)),
     };
-    const decoding = decoded(file).then((image) => (this.#image = image));
-    this.ready = this.#inspect(decoding);
+    this.ready = this.#inspect();
   }
 
   async #crop() {
-    const box = await chooseBox(this.#image, this.#box);
-    if (!box) return;
-    this.#box = box;
-    this.file = await cut(this.#image, box, this.file.name);
+    const cropped = await crop(this.#original, this.#selection, this.signal);
+    if (!cropped) return;
+    ({ file: this.file, selection: this.#selection } = cropped);
     await (this.ready = this.#inspect());
     this.#buttons.crop.focus();
   }
 
-  async #inspect(alongside) {
+  async #inspect() {
     const { file, signal } = this;
     this.inspection = this.error = null;
     this.#draw();
-    const [reply] = await Promise.allSettled([
-      api.post("inspect", { form: formOf(["file", file]), signal }),
-      alongside,
-    ]);
+    const [reply] = await Promise.allSettled([api.post("inspect", { form: formOf(["file", file]), signal })]);
     if (file !== this.file) return;
     this.inspection = reply.value ?? null;
     this.error = reply.reason ?? null;
@@ -50,21 +48,32 @@ export class Staged {
     this.onchange?.();
   }
 
+  get #needsCrop() {
+    return CURED_BY_CROPPING.includes(this.error?.code) && /^image\/|pdf$/.test(this.file.type);
+  }
+
+  #picture() {
+    if (this.inspection) return h("img", { src: pngSource(this.inspection.preview), alt: `${this.file.name} as read` });
+    if (this.#needsCrop)
+      return button("Select it", () => this.#crop(), { symbol: "crop", "aria-label": "Select the signature" });
+    return this.error ? h("span", { class: "unavailable" }, "Cannot be used") : h("span", { class: "spinner" });
+  }
+
   #draw() {
     const { inspection, error, file } = this;
-    const { crop, again, remove } = this.#buttons;
-    const unreadable = h("span", { class: "unavailable" }, "Cannot be used");
-    const picture = inspection
-      ? h("img", { src: pngSource(inspection.preview), alt: `${file.name} as read` })
-      : error && unreadable;
     const passing = error && error.status !== 413 && error.status !== 422;
+    const croppable = inspection?.modality === "image" || this.#needsCrop || this.#selection;
     const card = sampleCard(
-      picture ?? h("span", { class: "spinner" }),
+      this.#picture(),
       file.name,
-      [passing && again, this.#image && crop, remove],
+      [passing && this.#buttons.again, croppable && this.#buttons.crop, this.#buttons.remove],
       inspection && qualityOf(inspection),
-      inspection?.synthetic && h("p", { class: "remark bad" }, "This is a synthetic sample, not a real signature."),
-      inspection?.enrollable === false && h("p", { class: "remark bad" }, "Too simple to protect anyone."),
+      inspection?.enrollable === false &&
+        h(
+          "p",
+          { class: "remark bad" },
+          inspection.synthetic ? "This is a synthetic sample." : "Too simple to protect anyone.",
+        ),
       error && h("p", { class: "remark bad", role: "alert" }, error.message.replace(`${file.name}: `, "")),
     );
     this.element.replaceWith(card);

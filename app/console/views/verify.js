@@ -27,6 +27,8 @@ export function verifyTab({ writer, signal }) {
   function stage(file) {
     staged = file && new Staged(file, { signal, onremove: () => stage(null) });
     if (file) pad.clear();
+    // The last decision must not seem to be about the next signature.
+    if (file || pad.isSigned()) fill(result, waiting);
     fill(chosen, staged?.element);
     fill(problem);
   }
@@ -42,11 +44,13 @@ export function verifyTab({ writer, signal }) {
       signal,
     };
     fill(result);
-    await load(result, async () => verdict(await api.post("verify", request), signal), "Comparing");
-    if (result.querySelector(".decision")) {
+    async function compare() {
+      const reply = await api.post("verify", request);
       pad.clear();
       stage(null);
+      return verdict(reply, signal);
     }
+    await load(result, compare, "Comparing");
     result.scrollIntoView({ block: "nearest" });
   }
 

@@ -145,6 +145,26 @@ def test_a_sideways_photo_is_cropped_upright(visit, client):
     assert (cropped["width"], cropped["height"]) == pytest.approx((whole.width, whole.height), rel=0.05)
 
 
+def test_a_signature_is_cut_from_a_later_page_of_a_pdf(visit, client, tmp_path):
+    signature = Image.open(example("image", 1))
+    pages = [Image.new("RGB", (2 * signature.width, 4 * signature.height), "white") for _ in range(2)]
+    pages[0].paste(Image.open(example("image", 1, "forgery")).rotate(90, expand=True))
+    pages[1].paste(signature, (signature.width // 2, signature.height * 3 // 2))
+    pages[0].save(tmp_path / "contract.pdf", save_all=True, append_images=pages[1:], resolution=200)
+
+    page = visit("new")
+    page.locator("input[type=file]").set_input_files(tmp_path / "contract.pdf")
+    press(page, "Select the signature")
+    picture = page.locator(".crop-stage img")
+    first = picture.get_attribute("src")
+    page.get_by_label("Page", exact=True).select_option("2")
+    expect(picture).not_to_have_attribute("src", first)
+    with page.expect_response(re.compile(r"inspect\?")) as reply:
+        page.get_by_label("Crop area").press("Enter")
+    cropped, whole = reply.value.json(), client.inspect(signature)
+    assert cropped["width"] / cropped["height"] == pytest.approx(whole.width / whole.height, rel=0.1)
+
+
 def test_a_bad_file_says_why_and_nothing_is_enrolled(visit, client):
     page = visit("new")
     page.get_by_label("Writer id").fill("writer-1")
