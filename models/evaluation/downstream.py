@@ -29,7 +29,14 @@ def describe(signatures: Iterable[Signature]) -> Floats:
 def downstream_eer(
     training: Sequence[Floats], genuine: Sequence[Floats], skilled: Sequence[Floats], forged: Sequence[Floats] = ()
 ) -> float:
-    """The skilled-forgery EER of a classifier with one class a writer. Each list has a `describe` for each writer.
+    """The skilled-forgery EER of `downstream_scores`, with one threshold for all writers."""
+    return equal_error_rate(*map(np.concatenate, downstream_scores(training, genuine, skilled, forged)))
+
+
+def downstream_scores(
+    training: Sequence[Floats], genuine: Sequence[Floats], skilled: Sequence[Floats], forged: Sequence[Floats] = ()
+) -> tuple[list[Floats], list[Floats]]:
+    """The probes' scores from a classifier with one class a writer. Each list has a `describe` for each writer.
 
     `genuine` and `skilled` are real probes. `forged` are training samples that belong to no writer's class.
     """
@@ -44,10 +51,10 @@ def downstream_eer(
     scatter[np.diag_indices_from(scatter)] += _RIDGE * np.trace(scatter) / len(scatter)
     weights = np.linalg.solve(scatter, inputs.T @ targets).T
 
-    def scores(probes: Sequence[Floats]) -> Floats:
-        return np.concatenate([(rows - centre) @ own for rows, own in zip(probes, weights, strict=True) if len(rows)])
+    def scores(probes: Sequence[Floats]) -> list[Floats]:
+        return [(rows.reshape(-1, len(own)) - centre) @ own for rows, own in zip(probes, weights, strict=True)]
 
-    return equal_error_rate(scores(genuine), scores(skilled))
+    return scores(genuine), scores(skilled)
 
 
 def _orientations(image: ImageSignature) -> Floats:
