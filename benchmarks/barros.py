@@ -72,9 +72,9 @@ def cell(figures: list[tuple[float, float]]) -> str:
     "--model",
     "runs",
     multiple=True,
-    default=("dcgan", "cdcgan?preset=narrow", "paraph"),
+    default=("dcgan?preset=paper", "cdcgan", "paraph"),
     show_default=True,
-    help="A model and its options, as in 'cdcgan?size=128&width=32'. Plain 'cdcgan' is the thesis's 256x256 network.",
+    help="A model and its options, as in 'cdcgan?size=128&width=32'. 'cdcgan?preset=paper' is the 256x256 network.",
 )
 @click.option("--pictures", type=click.Path(file_okay=False, path_type=Path), help="A folder for samples and maps.")
 def main(corpus: Path, writers: int, runs: tuple[str, ...], pictures: Path | None) -> None:

@@ -39,7 +39,9 @@ class GanOptions(BarrosOptions):
 
 
 class DcganOptions(BarrosOptions):
-    preset: Literal["paper", "narrow"] = "paper"
+    """The thesis's own settings are not the default: from five images, its DCGAN draws only noise."""
+
+    preset: Literal["narrow", "paper"] = "narrow"
 
 
 class CdcganOptions(DcganOptions):
