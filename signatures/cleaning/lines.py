@@ -22,8 +22,8 @@ class Line:
     """The row of its middle is `offset + slope * column`.
 
     `even` is the share of its length, crossings aside, that has the usual thickness and lies on the middle.
-    `wobble` is how far it strays from the middle, in pixels. `free_ends` is near 1 unless an end runs into other
-    ink. `pieces` counts its dots or dashes.
+    `wobble` is how far it strays from the middle, in pixels, and `taper` how far from its usual weight, as a share.
+    `free_ends` is near 1 unless an end runs into other ink. `pieces` counts its dots or dashes.
     """
 
     offset: float
@@ -34,6 +34,7 @@ class Line:
     darkness: float
     even: float
     wobble: float
+    taper: float
     free_ends: float
     pieces: float
 
@@ -148,14 +149,14 @@ def _measure(darkness: Pixels, faintest: int, thickest: int, offset: float, slop
         middles, totals, peaks = _runs_along(darkness, faintest, thickest, offset, slope, reach)
         near = (totals > 0) & (totals < 1e9) & (np.abs(middles - offset - slope * columns) <= tolerance)
         if near.sum() < max(8, _SUPPORT * shortest):
-            return np.zeros(10)
+            return np.zeros(11)
         start, stop = _longest_stretch(totals > 0, near, max(10, width // 40))
         if stop - start < shortest:
-            return np.zeros(10)
+            return np.zeros(11)
         usual = np.median(totals[near])
         on_line = near & (np.abs(totals - usual) <= 0.3 * usual)
         if on_line.sum() < 8:
-            return np.zeros(10)
+            return np.zeros(11)
         x, y = columns[on_line], middles[on_line]
         slope = ((x - x.mean()) * (y - y.mean())).sum() / ((x - x.mean()) ** 2).sum()
         offset = y.mean() - slope * x.mean()
@@ -165,11 +166,12 @@ def _measure(darkness: Pixels, faintest: int, thickest: int, offset: float, slop
     pieces = 1 + ((totals[start + 1 : stop] > 0) & (totals[start : stop - 1] == 0)).sum()
     even = clear / max(thin.sum(), 1)
     wobble = _wobble((middles - offset - slope * columns)[inside], thin)
+    taper = _wobble(totals[inside] / usual - 1, thin)
     # The last few columns may be the corner of a box.
     corner, tip = int(usual / peak) + 3, max(4, (stop - start) // 30)
     crowded = totals[inside] > 1.3 * usual
     free_ends = 1 - max(crowded[corner : corner + tip].sum(), crowded[::-1][corner : corner + tip].sum()) / tip
-    return np.array([offset, slope, start, stop, usual / peak, peak, even, wobble, free_ends, pieces])
+    return np.array([offset, slope, start, stop, usual / peak, peak, even, wobble, taper, free_ends, pieces])
 
 
 @compiled

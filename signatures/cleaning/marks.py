@@ -37,7 +37,7 @@ class Marks:
         return cls(np.asarray(labels, np.int32), left, top, right - left, bottom - top, area, pen_width)
 
     def without(self, darkness: Pixels, unwanted: Flags) -> Pixels:
-        return darkness * np.append(False, ~unwanted).take(self.labels) if unwanted.any() else darkness
+        return darkness * np.append(False, ~unwanted).take(self.labels)
 
     @property
     def size(self) -> Ints:
@@ -88,7 +88,7 @@ def specks(marks: Marks) -> tuple[Flags, bool]:
     if groups >= _SPECKLED or occupied.mean() > 0.05:
         return small & (lone | (marks.area <= np.quantile(marks.area[lone], 0.98))), True
     crowd = cv2.boxFilter(occupied, -1, (7, 7), normalize=False)[rows, columns]
-    return lone & (crowd < 3) & (distance > 6) & (marks.area < marks.pen_width**2 / 2), False
+    return lone & (crowd < 3) & (distance > 6) & (marks.area < marks.pen_width**2 / 3), False
 
 
 def far_away(marks: Marks) -> Flags:
@@ -116,9 +116,11 @@ def caption(marks: Marks, lines: list[Line]) -> Flags:
     found = np.zeros(len(marks.area), bool)
     for line in lines:
         depth = marks.top - (line.offset + line.slope * middle_x)
-        under = (depth > line.thickness) & (marks.height < marks.height.max() / 3)
+        under = (depth > line.thickness) & (marks.height < marks.height.max() / 3) & (depth[marks.area.argmax()] < 0)
+        if len(depth) >= 8 and depth.min() > 0 and marks.height.max() < line.length / 20:  # nobody has signed
+            under[:] = True
         letters = under & (marks.height > 3)
-        if letters.sum() >= 4 and depth[marks.area.argmax()] < 0:
+        if letters.sum() >= 4:
             baseline, height = (bottom - line.slope * middle_x)[letters], np.median(marks.height[letters])
             if np.mean(np.abs(baseline - np.median(baseline)) <= 1 + height / 10) >= 0.6:
                 found |= under

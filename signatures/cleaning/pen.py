@@ -12,6 +12,7 @@ from signatures.options import ReadOptions, TimeUnit
 from signatures.types import Floats, Ints, PenSignature
 
 _LARGEST_TIME, _LARGEST_VALUE = 1e19, 1e12
+_FEW_POINTS = 20  # too few to tell the writing from the rest
 _HOVER_RUN = 3  # fewer points with no pressure are the landing or lift of a marked stroke
 _LIFT_STEPS, _LIFT_MS = 3.5, 50  # a pause this long is a lift, where nothing else marks strokes
 
@@ -107,13 +108,14 @@ def _split_at_pauses(channels: dict[str, Floats], down: Flags) -> Ints:
 
 def _stray(x: Floats, y: Floats, stroke: Ints) -> Flags:
     """A palm shows as a speck of a stroke, or as one point that leaps out of a stroke, far from the writing."""
+    leaps = np.zeros(len(x), bool)
+    if len(x) < _FEW_POINTS:
+        return leaps
     points = np.column_stack([x, y])
     low, high = np.quantile(points, [0.05, 0.95], axis=0)
     steps = np.hypot(np.diff(x), np.diff(y)) * (np.diff(stroke) == 0)
-    leaps = np.zeros(len(x), bool)
-    if len(x) > 20:
-        far = max(float(np.hypot(*(high - low))) / 2, 10 * float(np.quantile(steps, 0.9)))
-        leaps[1:-1] = (np.minimum(steps[:-1], steps[1:]) > far) & (np.hypot(*(points[2:] - points[:-2]).T) < far / 4)
+    far = max(float(np.hypot(*(high - low))) / 2, 10 * float(np.quantile(steps, 0.9)))
+    leaps[1:-1] = (np.minimum(steps[:-1], steps[1:]) > far) & (np.hypot(*(points[2:] - points[:-2]).T) < far / 4)
 
     starts = _starts(stroke)
     lows, highs = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)

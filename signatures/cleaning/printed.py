@@ -15,6 +15,7 @@ _LEAST_SPAN, _LEAST_LENGTH = 0.45, 60  # of the ink's extent; in pixels
 _ANYWHERE, _AROUND_THE_INK, _THROUGH_THE_FRAME = 3.5e-4, 9.5e-4, 3e-3  # the most wobble, over length
 _GRID_NOISE = 0.09  # the wobble of a perfect line, in pixels
 _LEVEL = 0.025  # the slope of a form in a scanner
+_UNIFORM, _UNIFORM_SPANNING = 0.04, 0.1  # the most taper
 _DOTTED = 10
 
 
@@ -26,37 +27,41 @@ def find(darkness: Pixels, faintest: int, fills_frame: tuple[bool, bool]) -> tup
     upright_view = np.asarray(cv2.transpose(darkness), np.uint8)
     shortest = max(_LEAST_SPAN * darkness.shape[1], _LEAST_LENGTH)
     across = candidates(darkness, faintest, shortest)
-    level = [line for line in across if _is_printed(line, darkness, faintest, fills_frame[0])]
+    level = [line for line in across if _is_printed(line, darkness, faintest, fills_frame[0], upright=False)]
     shortest = max(darkness.shape[0] / 5, 20) if level else max(_LEAST_SPAN * darkness.shape[0], _LEAST_LENGTH)
     upright = [
         line
         for line in candidates(upright_view, faintest, shortest)
-        if _is_printed(line, upright_view, faintest, fills_frame[1]) or _closes_a_box(line, level)
+        if _is_printed(line, upright_view, faintest, fills_frame[1], upright=True) or _closes_a_box(line, level)
     ]
     return level + [line for line in across if line not in level and _closes_a_box(line, upright)], upright
 
 
-def _is_printed(line: Line, darkness: Pixels, faintest: int, fills_frame: bool) -> bool:
+def _is_printed(line: Line, darkness: Pixels, faintest: int, fills_frame: bool, upright: bool) -> bool:
+    """The more a line looks like an underline by its place, the more it must look like print in itself."""
     height, width = darkness.shape
     if line.even < 0.4 or line.length < max(30 * line.thickness, _LEAST_LENGTH, _LEAST_SPAN * width):
         return False
-    wobble, spans = line.wobble / line.length, line.length > 0.97 * width
-    long = line.length > 0.6 * max(width, height / 2)
-    if long and line.even > 0.85 and line.free_ends > 0.6 and wobble < _ANYWHERE:
+    wobble, free, square = line.wobble / line.length, line.free_ends > 0.6, abs(line.slope) < _LEVEL
+    spans = line.length > max(0.97 * width, 150)
+    uniform = line.even > 0.85 and line.taper < (_UNIFORM_SPANNING if spans else _UNIFORM)
+    if line.pieces >= _DOTTED and line.length > 0.6 * max(width, height):
+        return line.even > 0.5 and (free or spans) and wobble < _AROUND_THE_INK
+    if uniform and line.length > 150 and (spans or square) and line.wobble < _GRID_NOISE / (1 if spans else 2):
         return True
-    if line.even > 0.9 and line.length > 150 and line.wobble < (_GRID_NOISE if spans else _GRID_NOISE / 2):
+    if uniform and free and (spans or square) and line.length > 0.6 * max(width, height / 2) and wobble < _ANYWHERE:
         return True
-    if long and line.pieces >= _DOTTED and line.even > 0.5 and line.free_ends > 0.6 and wobble < _AROUND_THE_INK:
+    if spans and free and fills_frame and wobble < _THROUGH_THE_FRAME and _overshoots(darkness, faintest):
         return True
-    rows = line.row(line.start), line.row(line.stop)
-    outermost = min(min(rows), height - max(rows)) < line.thickness + 3
-    if outermost and abs(line.slope) < _LEVEL and wobble < _AROUND_THE_INK and line.length > 100:
-        return line.wobble < 0.22 or (line.free_ends > 0.6 and (spans or line.wobble < 0.35))
-    if not (spans and line.free_ends > 0.6 and line.length > 150):
+    if not square or wobble > _AROUND_THE_INK or line.length < 100:
         return False
-    if fills_frame and wobble < _THROUGH_THE_FRAME and _overshoots(darkness, faintest):
-        return True
-    return line.even > 0.85 and abs(line.slope) < _LEVEL and wobble < _AROUND_THE_INK
+    # What a scan's own edge leaves of a box is often thin and uneven.
+    rows = line.row(line.start), line.row(line.stop)
+    if min(min(rows), height - max(rows)) > line.thickness + 3:
+        return spans and free and uniform
+    if upright:
+        return line.wobble < (0.35 if free else 0.22) or (spans and free)
+    return (spans and (free or line.wobble < 0.22)) or (free and line.thickness < 2.2 and line.wobble < 0.35)
 
 
 def _overshoots(darkness: Pixels, faintest: int) -> bool:

@@ -6,15 +6,15 @@ from functools import lru_cache
 from signatures.options import TimeUnit
 
 _ALIASES = {
-    "x": "x xs posx xpos positionx xposition xcoord xcoordinate coordx penx clientx offsetx",
-    "y": "y ys posy ypos positiony yposition ycoord ycoordinate coordy peny clienty offsety",
-    "t": "t ts time times timestamp timestamps elapsed elapsedtime",
-    "pressure": "pressure pressures p f force press penpressure",
+    "x": "x posx xpos positionx xposition xcoord xcoordinate coordx penx clientx offsetx",
+    "y": "y posy ypos positiony yposition ycoord ycoordinate coordy peny clienty offsety",
+    "t": "t time timestamp elapsed elapsedtime",
+    "pressure": "pressure p f force press penpressure",
     "azimuth": "azimuth az azimuthangle",
     "altitude": "altitude alt elevation altitudeangle",
     "stroke": "stroke strokeid strokeindex strokeno strokenumber strokenum trace traceid",
     "down": "down pendown isdown pen button buttonstatus penstatus penstate status state contact touch event type",
-    "up": "up penup penups hover inair eos endofstroke",
+    "up": "up penup hover inair eos endofstroke",
     "signature": "signature signatureid writer writerid user userid",
     "velocityx": "velocityx",
     "velocityy": "velocityy",
@@ -36,6 +36,8 @@ def _parsed(name: str) -> tuple[str | None, TimeUnit | None]:
     label, unit = re.sub(r"[\W_]", "", label), re.sub(r"[\W_]", "", bracketed)
     if label not in _MEANINGS and (suffixed := _WITH_UNIT.fullmatch(label)):
         label, unit = suffixed.groups()
+        if unit == "s" and not re.search(r"[\W_]s\W*$", name, re.IGNORECASE):  # a plural
+            unit = ""
     return _MEANINGS.get(label), _TIME_UNITS.get(unit)
 
 

@@ -35,7 +35,8 @@ class _Strokes(BasePen):  # type: ignore[misc]
             self._lineTo(point)
 
     def _lineTo(self, point: Point) -> None:
-        self.strokes[-1].append(list(point))
+        if self.strokes[-1][-1:] != [list(point)]:
+            self.strokes[-1].append(list(point))
         self.points += 1
         require_at_most(self.points, MAX_POINTS, "points")
 

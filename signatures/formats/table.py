@@ -137,13 +137,14 @@ def _strokes(columns: dict[str, list[str]]) -> tuple[Ints | None, Flags | None]:
     states = [value.lower().removesuffix(".0") for value in columns.get(name, ())]
     if any(state.endswith("move") for state in states):
         presses = np.array([state.endswith(("down", "start", "begin")) for state in states])
-        lifts = np.array([state.endswith(("up", "end")) for state in states])
-        last_event = np.maximum.accumulate(np.where(presses | lifts, np.arange(len(states)), 0))
-        return np.cumsum(presses), presses[last_event] | (lifts & np.roll(presses[last_event], 1))
+        releases = np.array([state.endswith(("up", "end")) for state in states])
+        last_event = np.maximum.accumulate(np.where(presses | releases, np.arange(len(states)), 0))
+        return np.cumsum(presses), presses[last_event] | (releases & np.roll(presses[last_event], 1))
     if not states or not set(states) <= set(_DOWN) or len(set(states)) == 1:
         return stroke, None
     down = np.array([_DOWN[state] for state in states]) == (name == "down")
-    if stroke is None and (down[1:] | down[:-1]).mean() > 0.98 and not (down[0] and down[-1]):
+    lifts = np.count_nonzero(np.diff(down, prepend=True) & ~down)
+    if stroke is None and np.count_nonzero(~down) <= 1.5 * lifts and not (down[0] and down[-1]):
         # Lone "up" rows mark each stroke's first point, as in SVC2004, or its last.
         return np.cumsum(~down if not down[0] else np.roll(~down, 1)), np.ones_like(down)
     return stroke, down
