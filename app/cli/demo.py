@@ -23,8 +23,8 @@ from signatures.render import contact_sheet
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 _REFERENCES = 5
-# There are two trainings, and no other requests for them to make way for.
-_SETTINGS = {"PARAPH_WORKERS": "2", "PARAPH_SLOW_WORKERS": "0", "PARAPH_WORKER_NICENESS": "0"}
+# A second worker would spend longer starting than the second training takes, and no requests need making way for.
+_SETTINGS = {"PARAPH_WORKERS": "1", "PARAPH_SLOW_WORKERS": "0", "PARAPH_WORKER_NICENESS": "0"}
 _KINDS: tuple[Kind, ...] = ("genuine", "forgery")
 
 

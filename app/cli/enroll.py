@@ -43,7 +43,8 @@ def enroll(
         print_json(enrolment.model_dump(mode="json"))
         return
     for job in enrolment.jobs:
-        say(f"The {job.modality} generator is ready." if wait else f"Follow the training: paraph jobs wait {job.id}")
+        ready = job.status == "succeeded"
+        say(f"The {job.modality} generator is ready." if ready else f"Follow the training: paraph jobs wait {job.id}")
 
 
 def describe_enrolment(enrolment: Enrolment, files: list[Path]) -> None:

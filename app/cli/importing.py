@@ -11,6 +11,8 @@ from app.cli.remote import connected
 from paraph_client import JobFailedError, Paraph, ReadOptions, RefusedError
 from paraph_client.replies import Kind
 
+_TOO_LARGE = ("too_many_files", "too_many_bytes")
+
 
 def _is_about_the_input(refusal: RefusedError) -> bool:
     """Any other refusal, such as a wrong key or a wrong option, would meet every writer alike."""
@@ -48,7 +50,9 @@ class Importer:
             if not result.samples:
                 result.skip(result.writer, "no_references", "The writer has no usable genuine signature.")
             elif with_forgeries:
-                self._enroll(result, files.forgeries, "forgery", self.train)
+                self._enroll(result, files.forgeries, "forgery", train=False)
+                started = self.paraph.train(result.writer, model=self.model, options=self.options) if self.train else []
+                result.jobs += [job.id for job in started]
         except RefusedError as refusal:
             if not _is_about_the_input(refusal):
                 raise
@@ -69,7 +73,7 @@ class Importer:
             usable = [path for path in paths if self._usable(path, result)]
             if usable != paths:
                 self._enroll(result, usable, label, train)
-            elif isinstance(error, RefusedError) and error.status == 413 and len(paths) > 1:
+            elif isinstance(error, RefusedError) and error.code in _TOO_LARGE and len(paths) > 1:
                 self._enroll(result, paths[: len(paths) // 2], label, train=False)
                 self._enroll(result, paths[len(paths) // 2 :], label, train)
             else:

@@ -5,7 +5,7 @@ import click
 
 from app.cli import options as shared
 from app.cli.output import Failure, counted, print_json, progress_bars, say
-from app.cli.remote import connected
+from app.cli.remote import connected, follow
 from paraph_client import Paraph
 from paraph_client.replies import Kind
 
@@ -35,6 +35,7 @@ def synthesize(paraph: Paraph, writer: str, target: Path, n: int, kind: Kind, as
         if taken.exists():
             raise Failure("output_exists", f"{taken} already exists. Choose another place for the output.")
 
+    _follow_first_training(paraph, writer, asked)
     with progress_bars() as bars:
         bar = bars.add_task(f"Synthesizing {writer}", total=None)
         if one_file:
@@ -53,3 +54,14 @@ def synthesize(paraph: Paraph, writer: str, target: Path, n: int, kind: Kind, as
         print_json(result)
     else:
         say(f"Saved {counted(n, f'synthetic {kind} sample')} to {where}")
+
+
+def _follow_first_training(paraph: Paraph, writer: str, asked: dict[str, Any]) -> None:
+    """The client would wait too, but silently."""
+    found = paraph.writer(writer)
+    if not found.checkpoints:
+        under_way = [job for job in found.jobs if not job.finished]
+        wanted = [
+            job for job in under_way if all(asked[key] in (None, getattr(job, key)) for key in ("model", "modality"))
+        ]
+        follow(paraph, wanted, asked["timeout"])

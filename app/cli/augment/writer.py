@@ -1,5 +1,6 @@
 """One writer, from files to files: read, train, sample and write."""
 
+import logging
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -43,11 +44,21 @@ def augment_writer(task: Task, progress: Callable[[float], None], threads: int) 
 
         try:
             outcome.rows += _Work(task, modality, specimens, advance).run(outcome, threads)
-        except (ModelError, SignatureError) as error:
-            outcome.problems.append(Remark(file=task.writer.id, code=error.code, detail=error.message))
+        except OSError:
+            raise  # A full disk would meet every other writer too.
+        except Exception as error:
+            outcome.problems.append(_as_problem(task.writer.id, error))
             outcome.complete = False
     outcome.complete &= bool(by_modality)
     return outcome
+
+
+def _as_problem(writer: str, error: Exception) -> Remark:
+    """Even a bug must not stop the run, since every later run would stop at the same writer."""
+    if isinstance(error, ModelError | SignatureError):
+        return Remark(file=writer, code=error.code, detail=error.message)
+    logging.getLogger(__name__).error("Augmenting %a failed.", writer, exc_info=error)
+    return Remark(file=writer, code="internal_error", detail=f"Paraph failed with {error!r}.")
 
 
 @dataclass(frozen=True)

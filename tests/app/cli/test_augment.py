@@ -106,6 +106,12 @@ def test_a_training_sample_that_becomes_a_test_sample_leaves_training(again):
     assert len(list((again / "out/train/genuine/=1+1").glob("real-*.json"))) == 1
 
 
+def test_a_writer_left_with_no_reference_is_reported_and_the_run_fails_if_all_are(tmp_path):
+    copy_examples(tmp_path / "in", "pen", [1])
+    said = paraph("augment", tmp_path / "in", tmp_path / "out", *HELD, status=1).stderr
+    assert "No genuine pen signature is left to train on after the holdout" in said
+
+
 def test_other_settings_do_not_mix_into_an_earlier_output(again):
     before = contents(again / "out")
     assert "seed 0, not 7" in paraph("augment", again / "in", again / "out", *HELD, "--seed", 7, status=1).stderr

@@ -83,6 +83,12 @@ def test_import_skips_what_is_bad_and_stores_nothing_twice(tmp_path):
     assert sorted(labels) == ["forgery", "genuine", "genuine"]
 
 
+def test_import_trains_once_after_the_forgeries_are_in():
+    (result,) = result_of("import", EXAMPLES / "pen", "--forgeries", "--model", "classic", "--wait")
+    assert len(result["samples"]) == 11
+    assert [(job["id"], job["status"]) for job in result_of("jobs")] == [(result["jobs"][0], "succeeded")]
+
+
 def test_import_splits_a_writer_who_is_too_large_for_one_request(tmp_path):
     (tmp_path / "writer-1").mkdir()
     for number in range(MAX_FILES_PER_REQUEST + 1):
@@ -114,8 +120,9 @@ def test_deleting_asks_first_and_exporting_keeps_the_samples():
     assert "No writers yet" in paraph("writers").stdout
 
 
-def test_a_cancelled_job_fails_the_wait():
+def test_a_timeout_or_a_cancellation_fails_the_wait():
     enrolled = result_of("enroll", "writer-1", example("image", 1), "--model", "dcgan", "--no-wait")
+    assert "is still" in paraph("synthesize", "writer-1", "out", "--timeout", 0, status=1).stderr
     paraph("jobs", "cancel", enrolled["jobs"][0]["id"])
     assert "was cancelled" in paraph("jobs", "wait", enrolled["jobs"][0]["id"], status=1).stderr
 
