@@ -19,7 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed-benchmark
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.speed
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -45,7 +45,7 @@ class Classic:
 
 
 def _linear_map(amount: float, rng: np.random.Generator) -> Floats:
-    return np.eye(2) + rng.normal(0, _AFFINE * amount, (2, 2)).clip(-0.4, 0.4)
+    return np.asarray(np.eye(2) + rng.normal(0, _AFFINE * amount, (2, 2)).clip(-0.4, 0.4))
 
 
 def _distort_image(image: ImageSignature, amount: float, rng: np.random.Generator) -> ImageSignature:

@@ -11,24 +11,32 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from models.checkpoint import Checkpoint, Tensors
 from signatures.types import Floats
 
 Array = TypeVar("Array", bound=Any)
 
-_HIDDEN = 64
+LATENT = 12
+_HIDDEN = 12
 
 
-def prior_weights(size: int, seed: int) -> Tensors:
-    hidden = np.random.default_rng(seed).normal(0, size**-0.5, (size, _HIDDEN))
-    weights = {"gain": np.ones(size), "hidden": hidden, "bias": np.zeros(_HIDDEN), "output": np.zeros((_HIDDEN, size))}
+def prior_weights(size: int) -> dict[str, Floats]:
+    weights = {
+        "gain": np.ones(size),
+        "hidden": np.eye(LATENT, _HIDDEN),
+        "bias": np.zeros(_HIDDEN),
+        "output": np.zeros((_HIDDEN, size)),
+    }
     return {name: values.astype(np.float32) for name, values in weights.items()}
 
 
 def generate(weights: Mapping[str, Array], noise: Array) -> Array:
-    """Runs on torch tensors in training and on NumPy arrays in serving, which then needs no torch."""
-    hidden = noise @ weights["hidden"] + weights["bias"]
-    codes: Array = noise * weights["gain"] + (hidden / (1 + abs(hidden))) @ weights["output"]
+    """Runs on torch tensors in training and on NumPy arrays in serving, which then needs no torch.
+
+    The first `LATENT` columns of noise drive the writer's own ways of varying. The rest go straight to the code, so
+    that no direction can collapse.
+    """
+    hidden = noise[..., :LATENT] @ weights["hidden"] + weights["bias"]
+    codes: Array = noise[..., LATENT:] * weights["gain"] + (2 * hidden / (1 + abs(hidden))) @ weights["output"]
     return codes
 
 
@@ -36,17 +44,17 @@ def generate(weights: Mapping[str, Array], noise: Array) -> Array:
 class CodeGenerator:
     """`known` is the number of references that the writer's mean was estimated from."""
 
-    weights: Tensors
+    weights: dict[str, Floats]
     known: int
 
     @classmethod
-    def load(cls, checkpoint: Checkpoint) -> Self:
-        return cls(checkpoint.tensors, checkpoint.manifest["known"])
+    def prior(cls, size: int) -> Self:
+        return cls(prior_weights(size), known=1)
 
     @cached_property
     def unsteadiness(self) -> float:
         """How much the writer varies, where 1 is the population's usual amount."""
-        noise = np.random.default_rng(0).standard_normal((256, len(self.weights["gain"])))
+        noise = np.random.default_rng(0).standard_normal((256, LATENT + len(self.weights["gain"])))
         return float(np.sqrt(np.mean(generate(self.weights, noise) ** 2)))
 
     @property
@@ -56,9 +64,5 @@ class CodeGenerator:
 
     def draw(self, rng: np.random.Generator) -> Floats:
         # The estimated mean is itself off by 1 / known of the variance, and a new signature shows both.
-        code = generate(self.weights, rng.standard_normal(len(self.weights["gain"])))
+        code = generate(self.weights, rng.standard_normal(LATENT + len(self.weights["gain"])))
         return np.asarray(code * np.sqrt(1 + 1 / self.known))
-
-
-def untrained(size: int) -> Checkpoint:
-    return Checkpoint(prior_weights(size, 0), {"known": 1, "losses": {}})

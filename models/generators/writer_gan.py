@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from models.checkpoint import Checkpoint
-from models.generators.codes import CodeGenerator, untrained
+from models.generators.codes import CodeGenerator
 from models.generators.layout import Layout
 from models.generators.sampler import WriterSampler
 from models.generators.source import Source
@@ -30,25 +30,30 @@ class WriterGan:
         anchor = most_typical(data.references)
         layout = self.medium.layout_of(forms[anchor])
         sources = [self.medium(form, layout, np.zeros(self.medium.code_size)) for form in forms]
-        network = untrained(self.medium.code_size)
+        network = CodeGenerator.prior(self.medium.code_size)
+        losses: dict[str, list[float]] = {}
         if self.learns:
-            from models.generators.gan import train_codes  # imports torch, which serving does without
+            from models.generators.gan import EPOCHS, train_codes  # imports torch, which serving does without
 
             codes = np.array(
                 [s.code if i == anchor else -s.code_towards(sources[anchor]) for i, s in enumerate(sources)]
             )
             codes -= codes.mean(axis=0)
-            network = train_codes(codes, options, monitor.stage(0.3, 0.6))
+            epochs, progress = options.epochs or EPOCHS, monitor.stage(0.3, 0.6).progress
+            network, losses = train_codes(codes, options.seed, epochs, monitor.device, progress)
             sources = [replace(source, code=code) for source, code in zip(sources, codes, strict=True)]
 
-        parts = {"network": network, "layout": Checkpoint({k: np.asarray(v) for k, v in asdict(layout).items()})}
+        parts = {
+            "network": Checkpoint(network.weights, {"known": network.known}),
+            "layout": Checkpoint({k: np.asarray(v) for k, v in asdict(layout).items()}),
+        }
         for i, partners in enumerate(nearest_others(data.references, _PARTNERS if self.learns else 0)):
             tensors = {"code": sources[i].code}
             if partners:
                 tensors["residuals"] = np.array([sources[i].residual_towards(sources[j]) for j in partners], np.float32)
             parts |= {f"form.{i}": forms[i], f"relations.{i}": Checkpoint(tensors, {"partners": partners})}
             monitor.progress(0.9 + 0.1 * (i + 1) / len(sources))
-        return Checkpoint.join(parts, references=len(sources), losses=network.manifest["losses"])
+        return Checkpoint.join(parts, references=len(sources), losses=losses)
 
     def load(self, checkpoint: Checkpoint) -> WriterSampler:
         stored = checkpoint.part("layout").tensors
@@ -58,4 +63,5 @@ class WriterGan:
             relations = checkpoint.part(f"relations.{i}")
             partners = tuple(relations.manifest["partners"])
             sources.append(self.medium(checkpoint.part(f"form.{i}"), layout, partners=partners, **relations.tensors))
-        return WriterSampler(sources, CodeGenerator.load(checkpoint.part("network")))
+        network = checkpoint.part("network")
+        return WriterSampler(sources, CodeGenerator(network.tensors, network.manifest["known"]))

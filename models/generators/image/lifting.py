@@ -101,12 +101,13 @@ def _links(strokes: Strokes, pen_width: float) -> Ints:
         np.abs(nearest - ends[:, None]) > own_stretch
     )
     usable = elsewhere & (gaps < 2 * pen_width + strokes.spacing) & (~free[:, None] | np.isin(nearest, ends))
-    return np.column_stack([ends, nearest[np.arange(len(ends)), usable.argmax(axis=1)]])[usable.any(axis=1)]
+    rests = nearest[np.arange(len(ends)), usable.argmax(axis=1)]
+    return np.asarray(np.column_stack([ends, rests])[usable.any(axis=1)])
 
 
 def _tones(ink: Pixels) -> Pixels:
     levels = np.arange(256)
     used = np.union1d(np.flatnonzero(np.bincount(ink.ravel())), [0])
     if len(used) > _FEW_TONES:
-        return np.minimum(levels, used[-1]).astype(np.uint8)
+        return np.asarray(np.minimum(levels, used[-1]), np.uint8)
     return np.asarray(used[np.abs(levels[:, None] - used).argmin(axis=1)], np.uint8)

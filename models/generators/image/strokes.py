@@ -31,7 +31,7 @@ class Strokes:
 
     @cached_property
     def lasts(self) -> Ints:
-        return np.append(self.starts[1:], len(self.nodes)) - 1
+        return np.asarray(np.append(self.starts[1:], len(self.nodes)) - 1)
 
     @cached_property
     def ends(self) -> Ints:

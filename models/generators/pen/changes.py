@@ -39,8 +39,8 @@ def measure(track: Track, target: Track) -> Floats:
     stride = min(1 + len(track.points) // _MATCHED_NODES, len(target.points) // 2)
     own, other = stride * align(_motion(track, stride), _motion(target, stride))[1].T
     visited, group = np.unique(own, return_inverse=True)
-    places = np.interp(np.arange(len(track.points)), visited, np.bincount(group, other) / np.bincount(group))
-    places = blur(places - np.arange(len(places)), track, 15) + np.arange(len(places))
+    rough = np.interp(np.arange(len(track.points)), visited, np.bincount(group, other) / np.bincount(group))
+    places = blur(rough - np.arange(len(rough)), track, 15) + np.arange(len(rough))
 
     def matched(values: Floats) -> Floats:
         return np.interp(places, np.arange(len(values)), values)

@@ -68,8 +68,8 @@ def touches(track: Track, period: float, hand: Hand, attempt: Attempt) -> NDArra
         down[first[stroke] : first[stroke] + late[stroke]] = False
         down[last[stroke] - early[stroke] : last[stroke]] = False
     brief = track.times[first[1:]] - track.times[last[:-1]] < _BRIEF_FLIGHT_MS
-    for stroke in np.flatnonzero(brief & (rng.random(len(brief)) < attempt.amount * hand.join_share)):
-        down[last[stroke] - early[stroke] : first[stroke + 1] + late[stroke + 1]] = True
+    for flight in np.flatnonzero(brief & (rng.random(len(brief)) < attempt.amount * hand.join_share)):
+        down[last[flight] - early[flight] : first[flight + 1] + late[flight + 1]] = True
     # The pen leaves the paper where it was already light and slow, and well inside a stroke.
     span = max(2, round(_LIFT_MS / period))
     for _ in range(rng.poisson(attempt.amount * hand.lifts)):

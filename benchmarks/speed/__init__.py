@@ -1,0 +1,1 @@
+"""Time and memory of every route and command, under load and beside the peers."""

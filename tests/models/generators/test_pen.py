@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from signatures.reading import read
+from signatures.types import PenSignature
+from signatures.writing import write
+from tests.support.generators import drawn, sampler_of, signed, trained
+
+REFERENCE = signed("pen", 1)[0]
+kinds = pytest.mark.parametrize("kind", ["genuine", "forgery"])
+
+
+def intervals(pen):
+    return np.concatenate([np.diff(pen.t[stroke]) for stroke in pen.strokes])
+
+
+def duration(pens):
+    return np.median([pen.t[-1] - pen.t[0] for pen in pens])
+
+
+@kinds
+def test_samples_keep_the_devices_channels_units_and_rate(kind):
+    for sample in drawn(trained("pen"), kind=kind):
+        assert sample.channels.keys() == REFERENCE.channels.keys()
+        assert all((values == values.round()).all() for values in sample.channels.values())
+        assert set(intervals(sample)) == set(intervals(REFERENCE))
+        assert 0.4 < np.ptp(sample.x) / np.ptp(REFERENCE.x) < 2.5
+        assert 0 < sample.pressure.min() <= sample.pressure.max() <= 1023
+
+
+@kinds
+def test_a_device_with_no_clock_or_pressure_gains_neither(kind):
+    bare = PenSignature(REFERENCE.x / 1e4, REFERENCE.y / 1e4, REFERENCE.starts)
+    sample = drawn(sampler_of([bare]), 1, kind=kind)[0]
+    assert list(sample.channels) == ["x", "y"]
+    assert len(np.unique(sample.x)) > len(bare.x) / 2
+
+
+def test_a_browsers_uneven_clock_and_unit_pressure_are_kept():
+    times = np.cumsum(np.random.default_rng(0).choice([8.0, 16, 17], len(REFERENCE.x)))
+    sample = drawn(sampler_of([replace(REFERENCE, t=times + 1.7e12, pressure=REFERENCE.pressure / 1023)]), 1)[0]
+    assert set(intervals(sample)) == {8, 16, 17}
+    assert sample.pressure.max() <= 1
+
+
+def test_genuine_samples_take_the_writers_time_and_careful_forgers_longest():
+    own, rough, careful = (
+        duration(drawn(trained("pen"), 60, **request))
+        for request in ({}, {"kind": "forgery", "skill": 0}, {"kind": "forgery", "skill": 1})
+    )
+    assert own == pytest.approx(duration(signed("pen", 3)), rel=0.1)
+    assert 1.1 * own < rough < careful
+
+
+def test_strokes_join_and_part():
+    assert len({len(sample.starts) for sample in drawn(trained("pen", 1), 40)}) > 1
+
+
+@kinds
+def test_samples_read_back_whole(kind):
+    for sample in drawn(trained("pen"), kind=kind):
+        assert read(write(sample, "json").data).signature.x.tolist() == sample.x.tolist()
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.sets(st.integers(1, len(REFERENCE.x) - 1), max_size=12), st.integers(1, 4), st.sampled_from([0, 200, 1e6]))
+def test_one_point_strokes_repeated_stamps_and_long_pauses_give_valid_samples(cuts, burst, pause):
+    starts = np.array(sorted({0, *cuts, *(cut + 1 for cut in cuts if cut % 2)} - {len(REFERENCE.x)}))
+    numbers = np.arange(len(REFERENCE.x))
+    times = 10.0 * burst * (numbers // burst) + pause * np.searchsorted(starts, numbers, "right")
+    sampler = sampler_of([replace(REFERENCE, starts=starts, t=times)], "prior")
+    for sample in drawn(sampler, 2) + drawn(sampler, 2, kind="forgery"):
+        assert all(np.isfinite(values).all() for values in sample.channels.values())
+        assert (np.diff(sample.t) >= 0).all()
+        assert (np.diff(sample.starts) > 0).all()
+        assert len(sample.x) < 12 * len(REFERENCE.x)
