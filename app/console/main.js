@@ -34,7 +34,7 @@ async function routed(signal) {
   const identity = await session.restore();
   for (const id of ["navigation", "account"]) document.getElementById(id).hidden = !identity;
   if (!identity) return signInView(show);
-  document.getElementById("identity").textContent = `${identity.name} · ${identity.tenant}`;
+  document.getElementById("identity").textContent = [identity.name, identity.tenant].filter(Boolean).join(" · ");
   for (const link of document.querySelectorAll("#navigation a")) {
     link.ariaCurrent = link.hash === (location.hash === "#/jobs" ? "#/jobs" : "#/writers") ? "page" : null;
   }

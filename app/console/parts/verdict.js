@@ -1,8 +1,7 @@
 // A verification: the decision, the score against its thresholds, the reasons and the picture.
 
-import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { pngSource, protectedImage } from "../lib/files.js";
+import { pngSource } from "../lib/files.js";
 import { counted, sentenceCase } from "../lib/format.js";
 import { icon } from "./icons.js";
 import { notice } from "./states.js";
@@ -63,15 +62,10 @@ const difference = ({ aspect, size, text }) =>
     }),
   );
 
-export function verdict(result, signal) {
+export function verdict(result, samples) {
   const { tone, symbol, title, text } = DECISIONS[result.decision];
-  const figure = (caption, picture) =>
-    h("figure", null, h("figcaption", { class: "muted" }, caption), h("div", { class: "paper large" }, picture));
-  const nearest = protectedImage(
-    path`writers/${result.writer_id}/samples/${result.nearest}/preview`,
-    "The nearest reference",
-    signal,
-  );
+  const nearest = samples.find(({ id }) => id === result.nearest)?.name;
+  const caption = `Aligned to the nearest of ${counted(result.references, "reference")}${nearest ? `, ${nearest}` : ""}`;
   return h(
     "div",
     { class: "stack" },
@@ -92,16 +86,17 @@ export function verdict(result, signal) {
     result.differences.length
       ? h("ul", { class: "differences", "aria-label": "Differences" }, result.differences.map(difference))
       : h("p", null, "No single aspect stands out from the writer's usual range."),
-    h(
-      "div",
-      { class: "pair" },
-      result.picture &&
-        figure(
-          "Differences, once aligned",
+    result.picture &&
+      h(
+        "figure",
+        null,
+        h("figcaption", { class: "muted" }, caption),
+        h(
+          "div",
+          { class: "paper sheet" },
           h("img", { src: pngSource(result.picture), alt: "The differences from the nearest reference" }),
         ),
-      figure(`Nearest of ${counted(result.references, "reference")}`, nearest),
-    ),
+      ),
     [...result.notes, ...result.warnings].map((note) => h("p", { class: "muted" }, note)),
   );
 }

@@ -48,7 +48,7 @@ export function verifyTab({ writer, signal }) {
       const reply = await api.post("verify", request);
       pad.clear();
       stage(null);
-      return verdict(reply, signal);
+      return verdict(reply, writer.samples);
     }
     await load(result, compare, "Comparing");
     result.scrollIntoView({ block: "nearest" });
