@@ -1,5 +1,6 @@
 """How much a signature can protect: its complexity, and faults of the capture."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -33,7 +34,7 @@ def assess(signature: Signature) -> Quality:
     length = sum(cv2.arcLength(outline, True) for outline in outlines) / 2 + 1
     moments = cv2.moments(mask, binaryImage=True)
     pen_width = moments["m00"] / length
-    diagonal = max(float(np.hypot(*cv2.boundingRect(mask)[2:])), 1)
+    diagonal = max(math.hypot(*cv2.boundingRect(mask)[2:]), 1)
     covariance = np.array([[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]])
     across, along = np.linalg.eigvalsh(covariance / max(moments["m00"], 1))
     flatness = np.sqrt(max(across - pen_width**2 / 12, 0) / max(along, 1))

@@ -44,6 +44,7 @@ _TEXT_READERS = (topaz.read, jsignature.read_base30, tablet.read_svc, tablet.rea
 
 _DATA_URL = re.compile(rb"""(?:\xef\xbb\xbf)?\s{0,99}["']?data:(?!image/jsignature)([^,]{0,200}),""", re.IGNORECASE)
 _BARE_BASE64 = (b"iVBORw0KGg", b"/9j/", b"JVBERi0", b"R0lGOD", b"UklGR", b"SUkqA", b"U0RJAC")
+_MOST_ESCAPES = 250_000
 _MOST_PAGES_SEARCHED = 4
 _Source = TypeVar("_Source")
 
@@ -95,7 +96,7 @@ def _unwrapped(data: bytes) -> bytes:
         return data
     body = data[url.end() if url else 0 :].rstrip(b"\"'\r\n\t ")
     if b"%" in body:
-        require_at_most(len(body), MAX_PEN_BYTES, "bytes")
+        require_at_most(body.count(b"%"), _MOST_ESCAPES, "escapes")
         body = unquote_to_bytes(body)
     if url and not url[1].lower().endswith(b"base64"):
         return body

@@ -45,7 +45,7 @@ def _force(pen: PenSignature) -> Floats:
     firm = 0.0 if pen.pressure is None else float(np.quantile(pen.pressure, 0.9))
     if pen.pressure is None or firm <= 0:
         return np.full(len(pen.x), 0.8)
-    return np.clip(pen.pressure / firm, 0, 1)
+    return np.asarray(np.clip(pen.pressure / firm, 0, 1))
 
 
 @compiled

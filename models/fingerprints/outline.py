@@ -50,7 +50,8 @@ def summary(points: Floats) -> Pixels:
                 bins[column + right, row + down, direction % _DIRECTIONS] += share * (1 - w)
                 bins[column + right, row + down, (direction + 1) % _DIRECTIONS] += share * w
     shares = bins[:_COLUMNS, :_ROWS].flatten() / max(len(points), 1)
-    return np.minimum(np.sqrt(shares) * 600 + 0.5, 255).astype(np.uint8)
+    levels: Floats = np.minimum(np.sqrt(shares) * 600 + 0.5, 255)
+    return levels.astype(np.uint8)
 
 
 @compiled

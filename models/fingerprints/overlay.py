@@ -50,9 +50,9 @@ def curliness(points: Floats) -> float:
         for j in range(len(rows)):
             dx, dy = rows[j, 0] - rows[i, 0], rows[j, 1] - rows[i, 1]
             along, across = dx * rows[i, 2] + dy * rows[i, 3], dx * rows[i, 3] - dy * rows[i, 2]
-            if 0.07 < abs(along) < 0.15 and abs(across) < 0.015:
-                if abs(rows[i, 2] * rows[j, 2] + rows[i, 3] * rows[j, 3]) > 0.97:
-                    in_line |= 1 if along > 0 else 2
+            parallel = abs(rows[i, 2] * rows[j, 2] + rows[i, 3] * rows[j, 3]) > 0.97
+            if 0.07 < abs(along) < 0.15 and abs(across) < 0.015 and parallel:
+                in_line |= 1 if along > 0 else 2
         curly += in_line != 3
     return curly / max(len(rows), 1)
 

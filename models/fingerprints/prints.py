@@ -22,7 +22,7 @@ def fingerprint(signature: Signature) -> bytes:
     places = np.clip(np.rint((few[:, :2] - (x, y)) * (_STEPS / radius)) + _ZERO, 0, 2 * _ZERO - 1).astype(np.uint32)
     directions = np.rint(few[:, 2] * (256 / np.pi)).astype(np.uint32) % 256
     packed = places[:, 0] << 20 | places[:, 1] << 8 | directions
-    return _VERSION + outline.summary(points).tobytes() + packed.astype("<u4").tobytes()
+    return _VERSION + outline.summary(points).tobytes() + bytes(packed.astype("<u4"))
 
 
 def _in_writing_order(points: Floats, pen: PenSignature) -> Floats:
@@ -45,4 +45,6 @@ def points_of(fingerprint: bytes) -> Floats:
     packed = np.frombuffer(fingerprint, "<u4", offset=len(_VERSION) + outline.SIZE)
     points = np.empty((len(packed), 3), np.float32)
     points[:, 0], points[:, 1], points[:, 2] = packed >> 20, packed >> 8 & 0xFFF, packed & 0xFF
-    return (points - np.float32([_ZERO, _ZERO, 0])) * np.float32([1 / _STEPS, 1 / _STEPS, np.pi / 256])  # type: ignore[arg-type]
+    points[:, :2] = (points[:, :2] - _ZERO) / _STEPS
+    points[:, 2] *= np.pi / 256
+    return points

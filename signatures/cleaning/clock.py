@@ -26,7 +26,7 @@ def milliseconds(t: Floats, unit: TimeUnit | None, warnings: list[str]) -> Float
             warnings.append(f"The timestamps were read as {_UNIT_NAMES[unit]}. Set time_unit if they are not.")
     if unit == "ms" and abs(t[0]) < _LATEST_START_MS:
         return t
-    return np.round((t - t[0]) * MILLISECONDS[unit], 3)
+    return np.round((t - float(t[0])) * MILLISECONDS[unit], 3)
 
 
 def _evident_unit(steps: Floats) -> TimeUnit:

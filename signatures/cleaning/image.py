@@ -43,9 +43,9 @@ def clean_image(picture: Pixels) -> Cleaned:
     ink = ink.without(specks)
     if speckled:
         ink = ink.replaced(_without_pinholes(ink.darkness))
-    _refuse_text(ink)
+    _require_handwriting(ink)
     unruled = _without_lines(ink, picture.shape, contrast)
-    _refuse_text(unruled)
+    _require_handwriting(unruled)
     warnings = [] if unruled is ink else ["Printed lines were removed."]
     ink = unruled.without(marks.far_away(unruled.marks))
 
@@ -83,10 +83,13 @@ class _Ink:
         return self.replaced(self.marks.without(self.darkness, unwanted)) if unwanted.any() else self
 
 
-def _refuse_text(ink: _Ink) -> None:
+def _require_handwriting(ink: _Ink) -> None:
     if marks.is_text(ink.marks):
         message = "The image looks like a page of text. Select the signature in it with page and crop."
         raise SignatureError("page_of_text", message)
+    if marks.is_texture(ink.marks):
+        message = "The image is full of marks, and does not look like a signature on paper. Select one with crop."
+        raise SignatureError("not_a_signature", message)
 
 
 def _without_lines(ink: _Ink, frame: tuple[int, ...], contrast: int) -> _Ink:

@@ -191,7 +191,9 @@ def _wobble(errors: Floats, usable: Pixels) -> float:
 def _longest_stretch(inked: Pixels, on_line: Pixels, widest_gap: int) -> tuple[int, int]:
     best_start, best_stop, best_support = 0, 1, 0
     start, last, support = 0, -widest_gap - 2, 0
-    for column in np.flatnonzero(inked):
+    for column in range(len(inked)):
+        if not inked[column]:
+            continue
         if column - last > widest_gap + 1:
             start, support = column, 0
         last, support = column, support + on_line[column]

@@ -13,6 +13,7 @@ from signatures.types import Ints, Pixels
 
 _GRID = 96  # cells along the longer side, for judging what is near what
 _SPECKLED = 12  # lone specks
+_MOST_DIAGONALS = 80  # of ink, which is five times a dense signature's
 _MOST_MARKS = 70  # that make up four fifths of a signature's ink
 
 
@@ -37,7 +38,7 @@ class Marks:
         return cls(np.asarray(labels, np.int32), left, top, right - left, bottom - top, area, pen_width)
 
     def without(self, darkness: Pixels, unwanted: Flags) -> Pixels:
-        return darkness * np.append(False, ~unwanted).take(self.labels)
+        return np.asarray(darkness * np.append(False, ~unwanted).take(self.labels))
 
     @property
     def size(self) -> Ints:
@@ -125,6 +126,11 @@ def caption(marks: Marks, lines: list[Line]) -> Flags:
             if np.mean(np.abs(baseline - np.median(baseline)) <= 1 + height / 10) >= 0.6:
                 found |= under
     return found
+
+
+def is_texture(marks: Marks) -> bool:
+    """Whether there is far more outline than any pen leaves, as in noise or a photo of something else."""
+    return bool(marks.area.sum() / marks.pen_width > _MOST_DIAGONALS * np.hypot(*marks.labels.shape))
 
 
 def is_text(marks: Marks) -> bool:

@@ -13,7 +13,7 @@ def outlying(lows: Floats | Ints, highs: Floats | Ints, amounts: Floats | Ints, 
 
     The writing grows from its largest marks, so small letters in a row all join it. Much ink is never a scrap.
     """
-    near = amounts >= min(amounts.max(), amounts.sum() / 12)
+    near: Flags = amounts >= min(amounts.max(), amounts.sum() / 12)
     while not near.all():
         low, high = lows[near].min(axis=0), highs[near].max(axis=0)
         gaps = np.hypot(*np.maximum(np.maximum(low - highs, lows - high), 0).T)

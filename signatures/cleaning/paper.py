@@ -43,7 +43,7 @@ def on_white(pixels: Pixels) -> tuple[Pixels, Pixels | None]:
     sheet = _sheet(small, paper)
     if sheet is not None:
         sheet = np.asarray(cv2.resize(sheet, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST), np.uint8)
-        levelled |= ~(sheet if pixels.ndim == 2 else cv2.merge([sheet] * 3))
+        levelled = cv2.max(levelled, ~sheet if pixels.ndim == 2 else cv2.merge([~sheet] * 3))
     return np.asarray(levelled, np.uint8), sheet
 
 
@@ -100,7 +100,7 @@ def without_grain(darkness: Pixels, contrast: int, sheet: Pixels | None) -> Pixe
     inked = cv2.countNonZero(darkness)
     if inked < 1.6 * cv2.countNonZero(strong):
         return darkness
-    edge = cv2.dilate(strong, square(5))
+    edge = np.asarray(cv2.dilate(strong, square(5)), np.uint8)
     ring = np.asarray(cv2.dilate(edge, square(7)) - edge, np.uint8)
     paper = np.asarray(~edge if sheet is None else ~edge & sheet, np.uint8)
     base = percentile(darkness, 0.5, paper)
@@ -109,10 +109,9 @@ def without_grain(darkness: Pixels, contrast: int, sheet: Pixels | None) -> Pixe
         return darkness
     floor = min(base + max(_GRAIN_SPREAD * spread, contrast // 12), base + (contrast - base) // 3)
     # Averaging lifts a faint stroke out of the grain. The stroke's soft edge is kept with it.
-    sure = cv2.compare(cv2.blur(darkness, (3, 3)), base + (floor - base) * 0.75, cv2.CMP_GT)
-    sure &= cv2.compare(darkness, floor, cv2.CMP_GT)
+    sure = (cv2.blur(darkness, (3, 3)) > (base + 3 * floor) // 4) & (darkness > floor)
     levelled = cv2.LUT(darkness, np.clip((np.arange(256) - base) * 255 / max(255 - base, 1), 0, 255).astype(np.uint8))
-    return np.asarray(levelled & cv2.dilate(sure, square(3)), np.uint8)
+    return np.asarray(levelled * cv2.dilate(sure.view(np.uint8), square(3)), np.uint8)
 
 
 def inked(pixels: Pixels, darkness: Pixels) -> Pixels:

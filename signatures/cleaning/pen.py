@@ -95,7 +95,7 @@ def _touching(channels: dict[str, Floats], stroke: Ints | None) -> Flags:
     if stroke is None:
         return pressed
     run = np.cumsum(np.append(False, (pressed[1:] != pressed[:-1]) | (np.diff(stroke) != 0)))
-    return pressed | (np.bincount(run)[run] < _HOVER_RUN)
+    return np.asarray(pressed | (np.bincount(run)[run] < _HOVER_RUN))
 
 
 def _split_at_pauses(channels: dict[str, Floats], down: Flags) -> Ints:

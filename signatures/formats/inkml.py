@@ -11,13 +11,13 @@ from signatures.cleaning.clock import MILLISECONDS
 from signatures.cleaning.pen import Recording, stroke_numbers
 from signatures.errors import SignatureError
 from signatures.formats.native import plain
-from signatures.limits import MAX_NESTING, MAX_POINTS, MAX_STROKES, require_at_most
+from signatures.limits import MAX_POINTS, MAX_STROKES, require_at_most
 from signatures.mark import MARK
 from signatures.types import Floats, PenSignature
 
 _NAMES = {"X": "x", "Y": "y", "T": "t", "F": "pressure", "OA": "azimuth", "OE": "altitude", "S": "down"}
 _VALUE = re.compile(r"""\s*+([!'"]?)\s*+(-?#[0-9A-Fa-f]{1,15}|[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|[TF*?])""")
-_MOST_CHANNELS = 24
+_MOST_CHANNELS, _MOST_PARTS, _LONGEST_CHAIN = 24, 32, 4  # of a traceFormat, a context, and contexts that refer on
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ def read(root: Element) -> Recording | None:
         return None
     require_at_most(sum(1 for _ in ink.iter("trace")), MAX_STROKES, "strokes")
     require_at_most(sum((trace.text or "").count(",") + 1 for trace in ink.iter("trace")), MAX_POINTS, "points")
+    require_at_most(
+        sum(e.tag == "context" or "contextRef" in e.attrib for e in ink.iter()), 3 * MAX_STROKES, "contexts"
+    )
     by_id = {element.attrib["id"]: element for element in ink.iter() if "id" in element.attrib}
     found = dict(_traces(ink, _Context(), by_id))
     # A trace among the definitions is ink only if a view shows it.
@@ -70,17 +73,19 @@ def _traces(parent: Element, context: _Context, by_id: dict[str, Element]) -> It
 
 def _referred(element: Element, context: _Context, by_id: dict[str, Element], depth: int = 0) -> _Context:
     """The context after following the element's reference, if it has one."""
-    require_at_most(depth, MAX_NESTING, "levels")
+    require_at_most(depth, _LONGEST_CHAIN, "levels")
     target = by_id.get(element.get("contextRef", "").removeprefix("#"))
     return context if target is None else _applied(target, context, by_id, depth + 1)
 
 
 def _applied(element: Element, context: _Context, by_id: dict[str, Element], depth: int = 0) -> _Context:
+    require_at_most(len(element), _MOST_PARTS, "parts")
     context = _referred(element, context, by_id, depth)
     references = (by_id.get(element.get(name, "").removeprefix("#")) for name in ("inkSourceRef", "traceFormatRef"))
     for source in (element.find("inkSource"), *references, element):
         if source is None:
             continue
+        require_at_most(len(source), _MOST_PARTS, "parts")
         layout = source if source.tag == "traceFormat" else source.find("traceFormat")
         if layout is not None:
             require_at_most(len(layout), _MOST_CHANNELS, "channels")
@@ -120,9 +125,10 @@ def _decode(text: str, context: _Context, number: int) -> Floats:
     """The prefixes !, ' and " select values, first or second differences, and stay in force for their channel."""
     width = len(context.channels)
     modes, value, velocity, acceleration = ["!"] * width, [0.0] * width, [0.0] * width, [0.0] * width
-    rows = []
+    rows: list[list[float]] = []
     for place, point in enumerate(text.strip().rstrip(",").split(","), 1):
-        tokens, position, point = [], 0, point.rstrip()
+        tokens: list[tuple[str, ...]] = []
+        position, point = 0, point.rstrip()
         while len(tokens) < min(width + context.intermittent, _MOST_CHANNELS) and (
             token := _VALUE.match(point, position)
         ):

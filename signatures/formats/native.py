@@ -8,9 +8,11 @@ import orjson
 from signatures.cleaning.pen import Recording, stroke_numbers
 from signatures.errors import SignatureError
 from signatures.formats import names
+from signatures.limits import require_at_most
 from signatures.types import OPTIONAL_CHANNELS, Floats, PenSignature
 
 CHANNELS = ("x", "y", *OPTIONAL_CHANNELS)
+_MOST_KEYS = 64  # of a stroke, or of its points
 
 
 def read(document: object) -> Recording | None:
@@ -41,6 +43,7 @@ def from_strokes(format_name: str, strokes: object, *, synthetic: bool = False) 
 
 def _channels(stroke: object, number: int) -> dict[str, Floats]:
     if isinstance(stroke, dict):
+        require_at_most(len(stroke), _MOST_KEYS, "keys")
         stroke = stroke.get("points", stroke)
     if isinstance(stroke, list):
         stroke = _columns(stroke, number)
@@ -61,6 +64,7 @@ def _channels(stroke: object, number: int) -> dict[str, Floats]:
 def _columns(points: list[Any], number: int) -> dict[str, list[Any]]:
     if all(isinstance(point, dict) for point in points):
         keys = dict.fromkeys(key for point in points for key in point)
+        require_at_most(len(keys), _MOST_KEYS, "keys")
         by_meaning = {name: key for key in keys if (name := names.meaning(key)) in CHANNELS}
         if points and "x" not in by_meaning:
             raise _invalid(f"The points of stroke {number} have no x.")

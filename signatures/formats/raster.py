@@ -39,6 +39,8 @@ _DAMAGE = (
     struct.error,
     ArithmeticError,
 )
+_MOST_READS = 250_000
+_BAND = 128  # rows of the result that are converted at a time
 _NEW_SUBFILE_TYPE, _THUMBNAIL = 254, 1
 
 
@@ -59,6 +61,18 @@ class Document:
     page: Callable[[int], Page]
 
 
+class _Metered(io.BytesIO):
+    """Pillow parses chunks in Python, so a file of a million empty ones would take it many seconds."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self.reads += 1
+        if self.reads > _MOST_READS:
+            raise SignatureError("too_complex", "The image file is in too many pieces. Save it again as PNG or JPEG.")
+        return super().read(size)
+
+
 def read(data: bytes, options: ReadOptions) -> Document | None:
     name = next((name for name, magic in _FORMATS.items() if re.match(magic, data[:32], re.DOTALL)), None)
     if name is None:
@@ -66,7 +80,7 @@ def read(data: bytes, options: ReadOptions) -> Document | None:
     if name == "HEIF":
         _enable_heic()
     with _decoding(name):
-        frames = _frames(Image.open(io.BytesIO(data), formats=[name]))
+        frames = _frames(Image.open(_Metered(data), formats=[name]))
     label = "heic" if name == "HEIF" else name.lower()
     return Document(label, len(frames), lambda page: _page(data, name, frames[page], options))
 
@@ -99,7 +113,7 @@ def _frames(image: Image.Image) -> list[int]:
         raise SignatureError("ambiguous", "The image is an animation. Send the frame with the finished signature.")
     if image.format != "TIFF":
         return [image.tell()]
-    frames = []
+    frames: list[int] = []
     for frame in range(MAX_PAGES + 1):
         try:
             image.seek(frame)
@@ -112,7 +126,7 @@ def _frames(image: Image.Image) -> list[int]:
 
 def _page(data: bytes, name: str, frame: int, options: ReadOptions) -> Page:
     def opened() -> Image.Image:
-        image = Image.open(io.BytesIO(data), formats=[name])
+        image = Image.open(_Metered(data), formats=[name])
         image.seek(frame)
         require_at_most(image.width * image.height, MAX_PIXELS, "pixels")
         return image
@@ -132,7 +146,7 @@ def _page(data: bytes, name: str, frame: int, options: ReadOptions) -> Page:
             upright.load()
             if upright.getexif().get(ExifTags.Base.Orientation, 1) != 1:
                 ImageOps.exif_transpose(upright, in_place=True)
-            return upright
+            return _eight_bit(upright) if upright.mode in ("I", "F") or upright.mode.startswith("I;16") else upright
 
     def view(box: Box) -> Pixels:
         # A JPEG decodes several times faster at a half, quarter or eighth of its size.
@@ -156,16 +170,14 @@ def _shrink(box: Box) -> int:
 
 
 def view_of(image: Image.Image, box: Box) -> Pixels:
-    box = box[0], box[1], min(box[2], image.width), min(box[3], image.height)
-    if box != (0, 0, *image.size):
-        image = image.crop(box)
-    if image.mode in ("I", "F") or image.mode.startswith("I;16"):
-        image = _eight_bit(image)
-    if image.has_transparency_data:
-        return _opaque(image if image.mode == "RGBA" else image.convert("RGBA"), _shrink(box))
-    if image.mode not in ("L", "RGB"):
-        image = image.convert("L" if image.mode == "1" else "RGB")
-    return np.asarray(image.reduce(_shrink(box)) if _shrink(box) > 1 else image)
+    """A large image is converted and shrunk in bands, so that it is never copied whole."""
+    left, top, right, bottom = box[0], box[1], min(box[2], image.width), min(box[3], image.height)
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    shrink = _shrink(box)
+    step = _BAND * shrink if shrink > 1 else bottom - top
+    bands = (image.crop((left, row, right, min(row + step, bottom))) for row in range(top, bottom, step))
+    pixels = np.concatenate([np.asarray(band.convert(mode).reduce(shrink)) for band in bands])
+    return _opaque(pixels) if mode == "RGBA" else pixels
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
@@ -181,15 +193,13 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _opaque(image: Image.Image, shrink: int) -> Pixels:
-    """Laid on white, or on black if that is what shows the ink."""
-    image = image.reduce(shrink) if shrink > 1 else image
+def _opaque(rgba: Pixels) -> Pixels:
+    """Laid on white. White ink would vanish there, and is given by its opacity alone."""
+    image = Image.fromarray(rgba)
     on_white = Image.new("RGB", image.size, "white")
     on_white.paste(image, mask=image)
     pixels = np.asarray(on_white)
-    if pixels.min() < 200:
-        return pixels
-    return np.asarray(255 - np.asarray(image.getchannel("A")) if image.getextrema()[3][0] == 0 else pixels)  # type: ignore[index]
+    return 255 - rgba[..., 3] if pixels.min() >= 200 and rgba[..., 3].min() == 0 else pixels
 
 
 def _pixel_tallness(image: Image.Image) -> float:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def read_records(document: object) -> Recording | None:
     """[{"x": 0, "y": 40, "t": 0}, ...]"""
     if not isinstance(document, list) or not document or not all(isinstance(row, dict) for row in document):
         return None
-    labels = [label for label in document[0] if names.meaning(label)][: len(CHANNELS) * 4]
+    labels = [label for label in islice(document[0], 64) if names.meaning(label)]
     if not {"x", "y"} <= set(map(names.meaning, labels)):
         return None
     rows = (["" if row.get(label) is None else str(row[label]) for label in labels] for row in document)

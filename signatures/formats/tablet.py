@@ -25,7 +25,7 @@ def read_svc(text: str) -> Recording | None:
         message = f"The SVC2004 file announces {int(count)} points and has {len(rows)}."
         raise SignatureError("invalid_pen_data", message)
     channels = dict(zip(("x", "y", "t", "button", "azimuth", "altitude", "pressure"), rows.T, strict=False))
-    stroke = np.cumsum(np.isin(channels.pop("button"), (0, 2, 4)))
+    stroke = np.cumsum(np.isin(channels.pop("button"), (0, 2, 4)).astype(np.int64))
     return Recording("svc2004", channels, stroke, down=np.ones(len(rows), bool), y_up=True)
 
 

@@ -14,7 +14,7 @@ class _LocalNames(TreeBuilder):
 
     depth = 0
 
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         self.depth += 1
         require_at_most(self.depth, MAX_NESTING, "levels")
         return super().start(_local(tag), {_local(name): value for name, value in attributes.items()})

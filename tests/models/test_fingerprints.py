@@ -2,7 +2,6 @@ from dataclasses import replace
 from functools import cache
 
 import cv2
-import numpy as np
 import pytest
 
 from models.fingerprints import Index, fingerprint

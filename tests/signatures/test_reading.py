@@ -29,6 +29,7 @@ PAST_A_LIMIT = {
     "hwr points": (lambda: "1 2 3\n" * POINTS, "points"),
     "inkml points": (lambda: f"<ink><trace>{'1 2,' * POINTS}1 2</trace></ink>", "points"),
     "inkml strokes": (lambda: f"<ink>{'<trace>1 2</trace>' * STROKES}</ink>", "strokes"),
+    "inkml contexts": (lambda: f"<ink>{'<context/>' * 9_000}</ink>", "contexts"),
     "xml nesting": (lambda: "<ink>" + "<traceGroup>" * 999, "levels"),
     "base30 points": (lambda: "1" * POINTS + "_" + "1" * POINTS, "points"),
     "topaz points": (lambda: b"999999999\r\n1\r\n".hex(), "points"),

@@ -119,6 +119,11 @@ def test_a_page_of_text_is_refused():
     assert refusal(saved(page)).code == "page_of_text"
 
 
+def test_noise_is_refused():
+    noise = np.random.default_rng(0).integers(0, 256, (400, 600), np.uint8)
+    assert refusal(saved(noise, "BMP")).code in ("not_a_signature", "page_of_text")
+
+
 EMPTY = np.full((150, 400), 255, np.uint8)
 
 

@@ -152,5 +152,11 @@ def test_too_many_pixels_are_refused_from_the_header(side):
     assert refusal(file[:12] + header + struct.pack(">I", zlib.crc32(header)) + file[33:]).code == "too_many_pixels"
 
 
+def test_a_file_of_countless_empty_chunks_is_refused():
+    file = saved(scan())
+    chunk = b"\0\0\0\0abCd" + zlib.crc32(b"abCd").to_bytes(4)
+    assert refusal(file[:33] + chunk * 200_000 + file[33:]).code == "too_complex"
+
+
 def test_too_many_pages_are_refused():
     assert refusal(pages("TIFF", *[np.zeros((1, 1), np.uint8)] * (limits.MAX_PAGES + 1))).code == "too_many_pages"
