@@ -3,7 +3,7 @@
 import numpy as np
 
 from signatures.jit import compiled
-from signatures.types import Ints, Pixels
+from signatures.types import Floats, Ints, Pixels
 
 
 def _removable() -> Pixels:
@@ -19,8 +19,8 @@ def _removable() -> Pixels:
 _REMOVABLE = _removable()
 
 
-def centre_lines(mask: Pixels, spur: int) -> tuple[Ints, Ints, Ints]:
-    """Pixels (x, y) along each path, the bounds of the paths among them, and each pixel's count of branches.
+def centre_lines(mask: Pixels, spur: int) -> tuple[Floats, Ints, Ints]:
+    """Rows x and y of the pixels along the paths, the bounds of each path, and each pixel's count of branches.
 
     Paths run between ends and junctions. Side branches of up to `spur` pixels are dropped.
     The mask holds 0 and 1, and its border must be empty.
@@ -33,7 +33,7 @@ def centre_lines(mask: Pixels, spur: int) -> tuple[Ints, Ints, Ints]:
     _prune(flat, path, bounds, branches, spur)
     pixels = _thin(flat, pixels[flat[pixels] > 0], ring, _REMOVABLE)
     path, bounds, branches = _walk(flat, pixels, ring)
-    return np.column_stack((path % width, path // width)), bounds, branches
+    return np.array([path % width, path // width], float), bounds, branches
 
 
 @compiled

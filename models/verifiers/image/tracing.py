@@ -1,92 +1,129 @@
-"""From a picture to points along its strokes, whatever the resolution and the pen."""
+"""A signature as a few hundred short pieces of stroke, whatever its resolution."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from models.verifiers.image.skeleton import centre_lines
-from signatures.errors import SignatureError
-from signatures.jit import compiled
-from signatures.types import Floats, Ints, Pixels
+from models.verifiers.image.lines import UNIT, Lines, find_lines, radius_of, thickened
+from models.verifiers.image.paths import pieces, slope, smooth
+from signatures.types import Floats, Pixels
 
-UNIT = 80.0  # Pixels to the ink's radius while tracing.
-STEP = 0.06  # Between points, in radii.
-MOST_POINTS = 900
-_MARGIN = 12
+Vectors = NDArray[np.complexfloating]
+
+_PIECE = 0.055  # Of the radius, unless that would give more than about _PIECES.
+_PIECES = 400
+_MOST_PIECES = 700
+
+
+class Traits(NamedTuple):
+    """The quality of the line as a whole. All but `pooling` are logarithms."""
+
+    wobble: float  # How much the curvature changes along long strokes.
+    grain: float  # The same over a few pixels: sharp detail.
+    curvature: float
+    pooling: float  # Correlation of ink with curvature: a pen that slows down in bends leaves more ink there.
+    contrast: float  # How much the ink varies along the line.
+    density: float
+    aspect: float
+    length: float
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """Points centred on the ink, in units of its radius. Each tangent is as long as the stroke it stands for."""
+    """A row a piece. Points are centred on the ink, in units of its radius; a tangent spans its piece.
+
+    `weights` follow the pieces' lengths, and `clear` also discounts junctions, where the ink is of two strokes.
+    `ink` is standardised, so that neither the pen nor the exposure shows in it. The columns of `vectors` point
+    to where the ink swells along the stroke, to its darker side, and to the inside of its bend.
+    """
 
     points: Floats
     tangents: Floats
-    radius: float
+    weights: Floats
+    clear: Floats
+    ink: Floats
+    vectors: Vectors
+    covariance: Floats
+    edges: Floats
+    traits: Traits
 
 
-def radius_of(covariance: Floats) -> float:
-    """The geometric mean of the two axes, with a floor under the shorter one for flat signatures."""
-    return float((np.linalg.det(covariance + 0.004 * np.trace(covariance) * np.eye(2))) ** 0.25)
+def trace(grey: Pixels) -> Trace:
+    lines = find_lines(grey)
+    bounds = lines.bounds
+    fine, medium, coarse = (smooth(lines.position, bounds, sigma) for sigma in (1.5, 3.0, 6.0))
+    radius = max(radius_of(np.cov(fine, bias=True)), UNIT / 2)
+    first, last = pieces(bounds, max(_PIECE * radius, bounds[-1] / _PIECES))
+    longest = np.sort(np.argsort(first - last, kind="stable")[:_MOST_PIECES])
+    first, last = first[longest], last[longest]
+    middle = (first + last) // 2
+
+    tangents = np.ascontiguousarray((fine[:, last] - fine[:, first] + 1e-3).T) / radius
+    lengths = np.hypot(*tangents.T)
+    weights = lengths / lengths.sum()
+    points = np.ascontiguousarray((fine[:, first] + fine[:, last]).T) / (2 * radius)
+    points -= weights @ points
+    covariance = thickened((points.T * weights) @ points) + 0.01 * np.eye(2)
+    clear = weights * np.clip((lines.to_junction[middle] - 2) / 4, 0.15, 1)
+    clear /= clear.sum()
+
+    ink = smooth(lines.ink[None], bounds, 3.0)
+    normal = lines.normal[0, middle] + 1j * lines.normal[1, middle]
+    swell = slope(ink, bounds)[0, middle] * 1j * normal
+    lean = (1, 1j) @ smooth(lines.lean * lines.normal, bounds, 3.0)[:, middle]
+    bend = (1, 1j) @ (medium - coarse)[:, middle]
+    vectors = [_capped(swell, np.median(abs(swell))), _capped(lean, np.median(abs(lean))), _capped(bend, 0.3)]
+    traits = Traits(
+        *_line_quality(lines, fine - medium, medium - coarse),
+        density=_density(points, lengths),
+        aspect=np.log(covariance[0, 0] / covariance[1, 1]) / 2,
+        length=np.log(lengths.sum()),
+    )
+    amount = standardised((ink[0] + lines.ink)[middle], clear)
+    return Trace(points, tangents, weights, clear, amount, np.stack(vectors, 1), covariance, _edges(lines), traits)
 
 
-def trace(pixels: Pixels) -> Trace:
-    darkness, zoom = _working_copy(pixels)
-    soft = cv2.GaussianBlur(darkness, (0, 0), 0.9)
-    core = float(np.quantile(soft[soft > 0.15 * soft.max()], 0.75))
-    crest = cv2.dilate(soft, np.ones((7, 7), np.uint8))
-    mask = ((soft > 0.16 * core) & (soft > 0.55 * crest)).astype(np.uint8)
-    path, bounds, _ = centre_lines(mask, 5)
-    line = _smooth(path.astype(np.float64), bounds, 2.0)
-    radius = max(radius_of(np.cov(line.T, bias=True)), 1.0)
-    points, tangents = _resample(line, bounds, max(STEP * radius, len(line) / MOST_POINTS))
-    centre = np.average(points, axis=0, weights=np.hypot(*tangents.T))
-    return Trace((points - centre) / radius, tangents / radius, radius / zoom)
+def standardised(values: Floats, weights: Floats) -> Floats:
+    """`weights` sum to 1."""
+    centred = values - weights @ values
+    return np.divide(centred, np.sqrt(weights @ centred**2 + 1e-9))
 
 
-def _working_copy(pixels: Pixels) -> tuple[Floats, float]:
-    ink = 255 - (pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
-    moments = cv2.moments(ink)
-    if not moments["m00"]:
-        raise SignatureError("no_ink", "The image holds no ink.")
-    spread = np.array([[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]]) / moments["m00"]
-    left, top, width, height = cv2.boundingRect(ink)
-    zoom = min(UNIT / radius_of(spread + np.eye(2)), 20 * UNIT / max(width, height))
-    size = max(1, round(width * zoom)), max(1, round(height * zoom))
-    method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-    resized = cv2.resize(ink[top : top + height, left : left + width], size, interpolation=method)
-    return np.pad(resized, _MARGIN).astype(np.float32), zoom
+def _capped(vectors: Vectors, typical: float) -> Vectors:
+    return np.divide(vectors, abs(vectors) + typical + 1e-6)
 
 
-@compiled
-def _smooth(values: Floats, bounds: Ints, sigma: float) -> Floats:
-    """Blur along each path, continuing it by point reflection so that its ends stay in place."""
-    reach = int(3 * sigma)
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    result = np.zeros_like(values)
-    for index in range(len(bounds) - 1):
-        first, last = bounds[index], bounds[index + 1] - 1
-        span = min(reach, last - first)
-        total = kernel[reach - span : reach + span + 1].sum()
-        for at in range(first, last + 1):
-            for other in range(at - span, at + span + 1):
-                weight, pivot = kernel[other - at + reach] / total, min(max(other, first), last)
-                for axis in range(values.shape[1]):
-                    result[at, axis] += weight * (2 * values[pivot, axis] - values[2 * pivot - other, axis])
-    return result
+def _edges(lines: Lines) -> Floats:
+    """Smoothed over a few degrees. The square root makes it a unit vector."""
+    histogram = np.convolve(np.pad(lines.edges + 1e-6, 3, "wrap"), [1, 2, 3, 4, 3, 2, 1], "valid")
+    return np.sqrt(histogram / histogram.sum())
 
 
-@compiled
-def _resample(line: Floats, bounds: Ints, step: float) -> tuple[Floats, Floats]:
-    points, tangents, count = np.empty_like(line), np.empty_like(line), 0
-    for index in range(len(bounds) - 1):
-        first, last = bounds[index], bounds[index + 1] - 1
-        pieces = max(1, round(1.1 * (last - first) / step))
-        for piece in range(pieces):
-            start = first + round(piece * (last - first) / pieces)
-            stop = first + round((piece + 1) * (last - first) / pieces)
-            for axis in range(2):
-                points[count, axis] = (line[(start + stop) // 2, axis] + line[(start + stop + 1) // 2, axis]) / 2
-                tangents[count, axis] = line[stop, axis] - line[start, axis] + 1e-3
-            count += 1
-    return points[:count], tangents[:count]
+def _line_quality(lines: Lines, fine_bend: Floats, bend: Floats) -> tuple[float, float, float, float, float]:
+    def shares(chosen: NDArray[np.bool_]) -> Floats:
+        return (chosen + 1e-6) / np.sum(chosen + 1e-6)
+
+    plain = shares((lines.to_junction > 5) & (lines.to_end > 3))
+    open_line = np.minimum(lines.to_junction, lines.to_end) > 14
+    velocity = slope(smooth(lines.position, lines.bounds, 8.0), lines.bounds)
+    turning = slope(velocity, lines.bounds)
+    turn = (velocity[0] * turning[1] - velocity[1] * turning[0]) / (np.hypot(*velocity) ** 3 + 0.01)
+    change = slope(np.tanh(40 * turn)[None] * open_line, lines.bounds)[0]
+    ripple = np.sum((fine_bend - smooth(fine_bend, lines.bounds, 3.0)) * lines.normal, axis=0)
+    curvature = np.log(abs(np.sum(bend * lines.normal, axis=0)) + 0.03)
+    return (
+        float(shares(open_line) @ np.log(abs(change) + 0.002)),
+        float(plain @ np.log(abs(ripple) + 0.005)),
+        float(plain @ curvature),
+        float(plain @ (standardised(curvature, plain) * standardised(lines.ink, plain))),
+        float(np.log(plain @ (lines.ink - plain @ lines.ink) ** 2 + 1e-4) / 2),
+    )
+
+
+def _density(points: Floats, lengths: Floats) -> float:
+    """How much line lies near a typical piece."""
+    (x, y), lengths = points[::3].T, 3 * lengths[::3]
+    nearness = np.exp(-np.minimum(((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2) / 0.045, 30))
+    return float(np.average(np.log(nearness @ lengths), weights=lengths))

@@ -1,0 +1,117 @@
+"""From the evidence to the log-odds of genuine against skilled forgery."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models.verifiers.image.evidence import Evidence
+from models.verifiers.image.measures import Distances
+from models.verifiers.image.tracing import Traits
+from signatures.types import Floats
+
+
+class Weights(NamedTuple):
+    """`python -m benchmarks.fit_image_verifier` prints these."""
+
+    # Against the probe, for each of its distances.
+    shape: float = 0
+    cover: float = 0
+    edges: float = 0
+    bend: float = 0
+    ink: float = 0
+    ink_gap: float = 0
+    swell: float = 0
+    lean: float = 0
+    # For the probe, as it has more of a trait than the references. Forgers wobble, round off and spread out.
+    more_wobble: float = 0
+    more_grain: float = 0
+    more_pooling: float = 0
+    more_density: float = 0
+    same_wobble: float = 0
+    # The tolerance that the references' own traits predict: a fast, flat hand varies more than a careful one.
+    grain: float = 0
+    curvature: float = 0
+    contrast: float = 0
+    density: float = 0
+    # As references are added, how far their measured spread takes over from that prediction.
+    spread_trust: float = 0
+    prediction_fade: float = 0
+    gain: float = 0
+    bias: float = 0
+    bias_known: float = 0
+    bias_many: float = 0
+
+
+WEIGHTS = Weights(
+    shape=2.65,
+    cover=2.12,
+    edges=1.34,
+    bend=0.54,
+    ink=1.99,
+    ink_gap=1.93,
+    swell=3.17,
+    lean=2.0,
+    more_wobble=-1.07,
+    more_grain=1.02,
+    more_pooling=-0.55,
+    more_density=0.42,
+    same_wobble=1.12,
+    grain=2.04,
+    curvature=-1.71,
+    contrast=1.19,
+    density=1.19,
+    spread_trust=0.66,
+    prediction_fade=0.64,
+    gain=0.67,
+    bias=-7.57,
+    bias_known=-1.18,
+    bias_many=1.46,
+)
+SHAPE_WEIGHTS = Weights(
+    shape=3.69,
+    cover=4.87,
+    bend=0.13,
+    curvature=0.28,
+    density=2.85,
+    spread_trust=0.81,
+    prediction_fade=0.41,
+    gain=1.34,
+    bias=-4.53,
+    bias_known=-2.15,
+    bias_many=1.93,
+)
+
+_MOST_FITTED = 12
+_WIDEST_PREDICTION = 2.0
+# Strangers are seldom near the threshold, so a fit leaves them little margin. Their proportions give them away.
+_STRANGE_FROM, _STRANGENESS = 3.0, 2.0
+
+
+def log_odds(evidence: Evidence, weights: Weights) -> Floats:
+    """For one probe or for rows of them."""
+    known = 1 - 1 / evidence.references
+    by_distance = np.array(weights[: len(Distances._fields)])
+    departure, traits = Traits(*evidence.departure.T), Traits(*evidence.traits.T)
+    habits = (
+        weights.more_wobble * np.tanh(departure.wobble / 2)
+        + weights.more_grain * np.tanh(departure.grain / 2)
+        + weights.more_pooling * np.tanh(departure.pooling / 2)
+        + weights.more_density * np.tanh(departure.density / 2)
+        + weights.same_wobble * np.exp(-(departure.wobble**2) / 4.5)
+    )
+    # Each trait counts from its typical value.
+    predicted = np.clip(
+        weights.grain * (traits.grain + 3.25)
+        + weights.curvature * (traits.curvature + 1.8)
+        + weights.contrast * (traits.contrast + 1.3)
+        + weights.density * (traits.density + 0.65),
+        -_WIDEST_PREDICTION,
+        _WIDEST_PREDICTION,
+    )
+    strange = np.maximum(np.abs([departure.aspect, departure.length]) - _STRANGE_FROM, 0).sum(axis=0)
+    measured = evidence.usual @ by_distance
+    tolerance = (1 - weights.prediction_fade * known) * predicted + weights.spread_trust * known * measured
+    many = np.log(np.minimum(evidence.references, _MOST_FITTED))
+    bias = weights.bias + weights.bias_known * known + weights.bias_many * many
+    likeness = tolerance + habits - evidence.distances @ by_distance
+    return np.asarray((1 + weights.gain * known) * likeness + bias - _STRANGENESS * strange)
