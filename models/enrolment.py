@@ -15,7 +15,7 @@ from signatures.types import Modality, Signature
 # Each signature meets this many on either side of it, so the work grows with their number and not its square.
 _NEIGHBOURS = 2
 _EXISTING_COMPARED = 5
-_OUTLIER_LOG_ODDS = -4.0
+_OUTLIER_LOG_ODDS: dict[Modality, float] = {"image": -4.0, "pen": -2.0}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ def review_enrolment(existing: Sequence[Signature], new: Sequence[Signature]) ->
         consistency[modality] = to_score(median(agreement))
         # Of two signatures that disagree, neither is the odd one.
         if len(group) > 2:
-            outliers.update(i for i, log_odds in zip(group, agreement, strict=True) if log_odds < _OUTLIER_LOG_ODDS)
+            limit = _OUTLIER_LOG_ODDS[modality]
+            outliers.update(i for i, log_odds in zip(group, agreement, strict=True) if log_odds < limit)
     samples = (
         SampleReview(None if first[i] == i else first[i], first[i] in outliers, matches)
         for i, matches in enumerate(_matches(existing, new), len(existing))
