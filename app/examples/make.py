@@ -10,7 +10,9 @@ from signatures.invented import InventedWriter
 from signatures.types import ImageSignature
 from signatures.writing import write
 
-GENUINE, FORGERIES = 8, 3
+GENUINE = 8
+# Invented forgers range from clumsy to nearly perfect. The examples show a rejection, so these are the clumsier ones.
+_IMAGE_FORGERS, _PEN_FORGERS = (18, 19, 27), (0, 1, 2)
 _IMAGE_WRITER, _PEN_WRITER = InventedWriter(19), InventedWriter(36)
 _BLUE, _WHITE = (8, 26, 128), (255, 255, 255)
 _SHADES = 32
@@ -21,9 +23,9 @@ def make(folder: Path) -> None:
     """The files carry no synthetic mark, since they stand in for real specimens and must be enrollable."""
     files = {
         "image/genuine/{:02}.png": [_in_blue_ink(_IMAGE_WRITER.sign_image(seed)) for seed in range(GENUINE)],
-        "image/forgery/{:02}.png": [_in_blue_ink(_IMAGE_WRITER.forge_image(seed)) for seed in range(FORGERIES)],
+        "image/forgery/{:02}.png": [_in_blue_ink(_IMAGE_WRITER.forge_image(seed)) for seed in _IMAGE_FORGERS],
         "pen/genuine/{:02}.json": [write(_PEN_WRITER.sign(seed), "json").data for seed in range(GENUINE)],
-        "pen/forgery/{:02}.json": [write(_PEN_WRITER.forge(seed), "json").data for seed in range(FORGERIES)],
+        "pen/forgery/{:02}.json": [write(_PEN_WRITER.forge(seed), "json").data for seed in _PEN_FORGERS],
     }
     for pattern, contents in files.items():
         for number, content in enumerate(contents, start=1):
