@@ -16,6 +16,8 @@ from signatures.types import Modality, Signature
 _NEIGHBOURS = 2
 _EXISTING_COMPARED = 5
 _OUTLIER_LOG_ODDS: dict[Modality, float] = {"image": -4.0, "pen": -2.0}
+# Among signatures that agree well, a merely doubtful one stands out too.
+_DOUBTFUL, _FAR_BELOW = -1.0, 8.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def review_enrolment(existing: Sequence[Signature], new: Sequence[Signature]) ->
         consistency[modality] = to_score(median(agreement))
         # Of two signatures that disagree, neither is the odd one.
         if len(group) > 2:
-            limit = _OUTLIER_LOG_ODDS[modality]
+            limit = max(_OUTLIER_LOG_ODDS[modality], min(_DOUBTFUL, median(agreement) - _FAR_BELOW))
             outliers.update(i for i, log_odds in zip(group, agreement, strict=True) if log_odds < limit)
     samples = (
         SampleReview(None if first[i] == i else first[i], first[i] in outliers, matches)

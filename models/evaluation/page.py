@@ -24,7 +24,7 @@ def render(evaluation: Evaluation) -> str:
     source = files(__package__).joinpath("page.html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     results = evaluation.verification
-    return template.render(evaluation=evaluation, samples=SAMPLES, det=_det(results), writers=_writers(results))
+    return str(template.render(evaluation=evaluation, samples=SAMPLES, det=_det(results), writers=_writers(results)))
 
 
 def _det(results: list[VerifierResult]) -> str:

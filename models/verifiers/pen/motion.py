@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from signatures.types import Floats, PenSignature
 
@@ -32,7 +33,7 @@ class Motion:
     features: Floats
     channels: Floats
     path: Floats
-    touching: Floats
+    touching: NDArray[np.bool_]
     has_pressure: bool
     writing_ms: float
     briskness: float
@@ -85,7 +86,7 @@ def motion_of(pen: PenSignature, *, timed: bool) -> Motion:
         features=features,
         channels=np.ascontiguousarray(channels[..., kept].transpose(2, 0, 1), np.float32),
         path=path[:, kept].T.astype(np.float32),
-        touching=touching[kept].astype(np.float32),
+        touching=np.append(True, touching[kept][1:] > 0),
         has_pressure=has_pressure(pen),
         writing_ms=writing_ms + _TINY,
         briskness=float(np.hypot(*acceleration).mean()) / step_ms + _TINY,
@@ -95,7 +96,7 @@ def motion_of(pen: PenSignature, *, timed: bool) -> Motion:
     )
 
 
-def _lifts(pen: PenSignature) -> np.ndarray:
+def _lifts(pen: PenSignature) -> NDArray[np.bool_]:
     """For each step from one point to the next, whether the pen is in the air."""
     lifts = np.zeros(len(pen.x) - 1, bool)
     lifts[pen.starts[1:] - 1] = True
@@ -112,7 +113,7 @@ def _moments(points: Floats, ink: Floats) -> tuple[Floats, Floats]:
     return centre, np.sqrt(((middles - centre[:, None]) ** 2 + np.diff(points) ** 2 / 12) @ share)
 
 
-def _durations(pen: PenSignature, lifts: np.ndarray, distances: Floats) -> Floats:
+def _durations(pen: PenSignature, lifts: NDArray[np.bool_], distances: Floats) -> Floats:
     """How long each step takes. Points stamped with one time share the interval up to the next."""
     assert pen.t is not None
     known = np.flatnonzero(np.append(True, np.diff(pen.t) > 0) | np.append(True, lifts) | np.append(lifts, True))
