@@ -113,7 +113,7 @@ def test_a_synthetic_sample_keeps_its_mark_as_a_pil_image(trained):
 
 def test_a_data_loader_batches_scans_and_inked_pen_samples(trained):
     dataset = trained.dataset(["scans", "tablet"], 2, transform=Compose([Resize((32, 64)), ToTensor()]))
-    images, labels = next(iter(DataLoader(pickle.loads(pickle.dumps(dataset)), batch_size=8)))
+    images, labels = next(iter(DataLoader(pickle.loads(pickle.dumps(dataset)), batch_size=8, num_workers=1)))
     assert images.shape == (8, 3, 32, 64)
     assert [dataset.classes[label] for label in labels] == ["genuine", "genuine", "forgery", "forgery"] * 2
 

@@ -19,9 +19,9 @@ const LARGEST_DIFFERENCE = 3;
 
 function gauge({ score, thresholds: { review, accept } }) {
   const zones = [
-    ["bad", "Reject", `below ${review.toFixed(2)}`, review],
-    ["warn", "Review", `from ${review.toFixed(2)}`, accept - review],
-    ["good", "Accept", `from ${accept.toFixed(2)}`, 1 - accept],
+    ["bad", "Reject", `below ${review.toFixed(3)}`, review],
+    ["warn", "Review", `from ${review.toFixed(3)}`, accept - review],
+    ["good", "Accept", `from ${accept.toFixed(3)}`, 1 - accept],
   ];
   return h(
     "div",
