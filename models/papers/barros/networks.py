@@ -46,7 +46,7 @@ def discriminator(recipe: Recipe) -> nn.Sequential:
 
 def draw_latents(recipe: Recipe, count: int, rng: torch.Generator) -> Tensor:
     """Noise, then the one-hot label of the single class, then the continuous code."""
-    noise = torch.randn(count, NOISE, generator=rng)
+    noise = recipe.noise_mean + torch.randn(count, NOISE, generator=rng)
     label = torch.ones(count, int(recipe.has_label))
     code = torch.empty(count, int(recipe.has_code)).uniform_(-CODE_RANGE, CODE_RANGE, generator=rng)
     return torch.cat([noise, label, code], dim=1)

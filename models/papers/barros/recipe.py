@@ -13,6 +13,8 @@ CODE_RANGE = 2.0
 _PAPER_SIZES = {"gan": "64x64", "dcgan": "64x64", "cdcgan": "256x256", "infodcgan": "256x256"}
 _NARROW_SIZE, _NARROW_WIDTH, _NARROW_STEPS = "160x256", 8, 3000
 _NARROW_RATE = 3e-3  # at the thesis's rate, a narrow generator never catches up with its discriminator
+# A narrow generator learns only from an input with a steady part. The conditional models have their label for that.
+_NARROW_NOISE_MEAN = 0.25
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Recipe:
     epochs: int
     learning_rate: float
     momentum: float
+    noise_mean: float
     recovers_code: bool
     seed: int
 
@@ -44,6 +47,7 @@ class Recipe:
             epochs=options.epochs or (-(-_NARROW_STEPS // images) if narrow else paper_epochs),
             learning_rate=_NARROW_RATE * _NARROW_WIDTH / max(width, _NARROW_WIDTH) if narrow else 1e-4,
             momentum=0.5 if narrow else 0.9,
+            noise_mean=_NARROW_NOISE_MEAN if narrow and family == "dcgan" else 0.0,
             recovers_code=isinstance(options, InfodcganOptions) and options.variant == "original",
             seed=options.seed,
         )

@@ -33,17 +33,18 @@ class BarrosSampler:
     def frame(self, request: SampleRequest, index: int) -> Pixels:
         """The network's own output, as rows x columns x channels."""
         trained = self._trained[request.kind]
-        late = trained.part("epochs")
+        recipe, late = Recipe(**trained.manifest["recipe"]), trained.part("epochs")
         epochs = list(late.manifest["parts"])
         snapshot = late.part(epochs[(request.seed + index) % len(epochs)])
 
         rng = np.random.default_rng([request.seed, index])
         latent = rng.choice(snapshot.part("best").tensors["latents"]).copy()
         angle = _TURN * request.variation
-        latent[:NOISE] = math.cos(angle) * latent[:NOISE] + math.sin(angle) * rng.normal(size=NOISE)
+        kept = latent[:NOISE] - recipe.noise_mean
+        latent[:NOISE] = recipe.noise_mean + math.cos(angle) * kept + math.sin(angle) * rng.normal(size=NOISE)
 
         # Expanded for each sample, so that a loaded model holds one byte a weight and threads share nothing.
-        network = networks.generator(Recipe(**trained.manifest["recipe"]))
+        network = networks.generator(recipe)
         network.load_state_dict(weights.from_bytes_each(snapshot.part("weights").tensors), assign=True)
         image = network(torch.from_numpy(latent)[None])[0]
         return np.asarray(((image + 1) * 127.5).round().permute(1, 2, 0), np.uint8, order="C")
