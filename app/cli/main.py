@@ -17,8 +17,9 @@ SECTIONS = {
     "Start here": {
         "demo": Entry("demo:demo", "Enrol, synthesize and verify the bundled examples."),
     },
-    "Work on folders, with no server": {
+    "Work on files, with no server": {
         "augment": Entry("augment.command:augment", "Turn a folder of signatures into a larger dataset."),
+        "inspect": Entry("inspect:inspect", "Show how files are read, and their quality."),
         "evaluate": Entry("evaluate:evaluate", "Measure error rates on your own labelled signatures."),
         "calibrate": Entry("evaluate:calibrate", "Fit the thresholds to your own labelled signatures."),
     },
