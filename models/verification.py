@@ -29,7 +29,7 @@ class Note:
 
 
 _PEN_AGAINST_IMAGES = Note(
-    "cross_modal", "The references are images, so this pen signature was compared by shape alone.", 1.5
+    "cross_modal", "The references are images, so this pen signature was compared by shape alone.", 0.5
 )
 _IMAGE_AGAINST_PEN = Note(
     "cross_modal",
