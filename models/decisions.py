@@ -17,8 +17,8 @@ _LINEAR_LOG_ODDS = 15.0
 
 # Log-odds by number of references; between and beyond these counts they are interpolated and held.
 _COUNTS = (1, 2, 3, 5)
-_ACCEPT: dict[Modality, tuple[float, ...]] = {"image": (1.8, 1.7, 1.6, 1.5), "pen": (1.8, 1.6, 1.4, 1.2)}
-_REJECT: dict[Modality, tuple[float, ...]] = {"image": (-2.0, -2.0, -2.0, -2.0), "pen": (-2.0, -2.0, -2.0, -2.0)}
+_ACCEPT: dict[Modality, tuple[float, ...]] = {"image": (2.3, 2.3, 2.2, 2.2), "pen": (1.8, 1.6, 1.4, 1.2)}
+_REJECT: dict[Modality, tuple[float, ...]] = {"image": (-2.5, -2.5, -2.0, -1.5), "pen": (-2.0, -2.0, -2.0, -2.0)}
 _SHIFT: dict[OperatingPoint, float] = {"strict": 1.5, "balanced": 0.0, "lenient": -1.5}
 
 

@@ -18,8 +18,9 @@ _LONGEST_SIDE = 1600
 _BLUR = 0.9
 _FAINTEST = 0.16  # Of the darkness of a stroke's core.
 _SPUR = 5
-_REACH = 6  # Pixels to either side of a centre line.
-_MARGIN = 16  # Keeps the blur and the reach inside the picture.
+_REACH = 6  # Samples to either side of a centre line, a pixel apart unless the pen is wider than _WIDE.
+_WIDE, _WIDEST_SPACING = 4.5, 3.0
+_MARGIN = 24  # Keeps the blur and the reach inside the picture.
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +59,15 @@ def find_lines(grey: Pixels) -> Lines:
     floor = _FAINTEST * float(np.quantile(inked, 0.75))
     # Comparing with the crest nearby keeps faint strokes, yet parts dark ones that almost touch.
     crest = cv2.dilate(darkness, np.ones((7, 7), np.uint8))
-    pixels, bounds, branches = centre_lines((darkness > np.maximum(0.55 * crest, floor)).view(np.uint8), _SPUR)
+    mask = (darkness > np.maximum(0.55 * crest, floor)).view(np.uint8)
+    pixels, bounds, branches = centre_lines(mask, _SPUR)
+    spacing = min(max(cv2.countNonZero(mask) / pixels.shape[1] / _WIDE, 1), _WIDEST_SPACING)
     position = smooth(pixels, bounds, 1.5)
     tangent = slope(position, bounds) + 1e-6
     normal = np.array([tangent[1], -tangent[0]]) / np.hypot(*tangent)
-    ink, crest_offset, lean = _across(darkness, position, normal)
+    ink, crest_offset, lean = _across(darkness, position, spacing * normal)
     to_junction = steps_to(branches > 2, bounds)
-    position += normal * np.clip(crest_offset, -1, 1) * np.minimum(to_junction / 4, 1)
+    position += normal * np.clip(spacing * crest_offset, -1, 1) * np.minimum(to_junction / 4, 1)
     edges = _edge_directions(darkness, 0.6 * floor)
     return Lines(position, normal, ink, lean, to_junction, steps_to(branches < 2, bounds), bounds, edges)
 

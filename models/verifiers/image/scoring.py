@@ -83,7 +83,8 @@ SHAPE_WEIGHTS = Weights(
 
 _MOST_FITTED = 12
 _WIDEST_PREDICTION = 2.0
-# Strangers are seldom near the threshold, so a fit leaves them little margin. Their proportions give them away.
+# Strangers and slow tracings are seldom near the threshold in the corpora, so a fit leaves them little margin.
+# Proportions or a wobble that far out count against a probe without limit.
 _STRANGE_FROM, _STRANGENESS = 3.0, 2.0
 
 
@@ -108,7 +109,8 @@ def log_odds(evidence: Evidence, weights: Weights) -> Floats:
         -_WIDEST_PREDICTION,
         _WIDEST_PREDICTION,
     )
-    strange = np.maximum(np.abs([departure.aspect, departure.length]) - _STRANGE_FROM, 0).sum(axis=0)
+    extremes = np.array([abs(departure.aspect), abs(departure.length), departure.wobble])
+    strange = np.maximum(extremes - _STRANGE_FROM, 0).sum(axis=0)
     measured = evidence.usual @ by_distance
     tolerance = (1 - weights.prediction_fade * known) * predicted + weights.spread_trust * known * measured
     many = np.log(np.minimum(evidence.references, _MOST_FITTED))
