@@ -5,31 +5,32 @@ import numpy as np
 from models.generators.layout import Layout
 from signatures.types import Floats
 
-# The population's usual slant and steepness, the share of the way there that a forger goes, and the scatter.
-_COMMON = np.array([0.19, -0.2])
-_PULL = np.array([0.5, 0.35])
-_SCATTER = np.array([0.11, 0.2])
-_LEAST_DEPARTURE = 1.5
+# For slant, log steepness and the baseline's angle: the population's usual value, the share of the way there that a
+# forger goes, and the scatter about that.
+_COMMON = np.array([0.19, -0.2, -0.1])
+_PULL = np.array([0.7, 0.5, 0.4])
+_SCATTER = np.array([0.11, 0.2, 0.04])
+_FURTHEST_PULL, _LEAST_DEPARTURE = 2.5, 2.3  # in scatters
 _SHEAR_A_SLANT = 1.7
 
 
-def measure(steps: Floats) -> Floats:
-    """Slant and log steepness of the line whose small steps these are."""
+def measure(steps: Floats, layout: Layout) -> Floats:
+    """The habits of the line whose small steps these are."""
     lengths = np.hypot(*steps.T)
     steep = np.abs(steps[:, 1]) > lengths / 2
     slant = np.sum(-steps[steep, 0] * np.sign(steps[steep, 1])) / (lengths[steep].sum() + 1e-9)
     across, down = np.abs(steps).sum(axis=0) + 0.02 * lengths.sum() + 1e-9
-    return np.array([slant, np.log(down / across)])
-
-
-def other_hand(own: Floats, layout: Layout, amount: float, rng: np.random.Generator) -> Floats:
-    """A linear map that leans and heightens the letters about the line of writing, which stays where it is."""
-    departure = _PULL * (_COMMON - own) / _SCATTER + rng.standard_normal(2)
-    # Another person's habits are never quite the writer's.
-    slant, steepness = amount * _SCATTER * departure * max(1, _LEAST_DEPARTURE / float(np.hypot(*departure)))
     covariance = layout.axes.T @ np.diag(layout.spread**2) @ layout.axes
-    rise = np.clip(covariance[0, 1] / covariance[0, 0], -1, 1)
-    baseline = np.array([[1, 0], [rise, 1]])
+    return np.array([slant, np.log(down / across), np.arctan(np.clip(covariance[0, 1] / covariance[0, 0], -1, 1))])
+
+
+def other_hand(own: Floats, amount: float, rng: np.random.Generator) -> Floats:
+    """A linear map that leans and heightens the letters about the line of writing, and tilts that line."""
+    departure = np.clip(_PULL * (_COMMON - own) / _SCATTER, -_FURTHEST_PULL, _FURTHEST_PULL) + rng.standard_normal(3)
+    # Another person's habits are never quite the writer's.
+    departure *= max(1, _LEAST_DEPARTURE / float(np.hypot(*departure[:2])))
+    slant, steepness, tilt = min(amount, 2) * _SCATTER * departure.clip(-3.2, 3.2)
     wider, taller = np.exp(np.array([-0.5, 0.5]) * steepness)
     letters = np.array([[wider, -_SHEAR_A_SLANT * slant * taller], [0, taller]])
-    return np.asarray(baseline @ letters @ np.linalg.inv(baseline))
+    rise = np.tan(own[2])
+    return np.asarray(np.array([[1, 0], [rise + tilt, 1]]) @ letters @ np.array([[1, 0], [-rise, 1]]))

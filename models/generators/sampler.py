@@ -12,13 +12,13 @@ from models.generators.source import Attempt, Source
 from models.protocols import Kind, ModelError, Sample, SampleRequest
 from signatures.types import Floats
 
-ATTEMPTS_A_FORGER = 10
+ATTEMPTS_A_FORGER = 3
 
 _CANDIDATES = 200
 _LENDERS = 2
 _BORROWED = 0.5
-_FORGER_LAYOUT = 1.2  # in units of the population prior
-_FORGER_REPEAT = 0.7  # how much one forger's attempts vary, in units of the writer's variation
+_FORGER_LAYOUT = 0.5  # in units of the population prior
+_FORGER_REPEAT = 0.9  # how much one forger's attempts vary, in units of the writer's variation
 # A candidate's distance from the mean layout, over the distance expected, below which it is a copy and above which
 # it is out of range.
 _NEAREST, _FURTHEST = 0.35, 1.9
@@ -44,10 +44,12 @@ class WriterSampler:
         change, lenders = self._signing(source, amount * (_FORGER_REPEAT if forged else 1), rng)
         points = source.points + change[:, :2]
         if forged:
-            hand = other_hand(source.habits, source.layout, amount, forger)
+            hand = other_hand(source.habits, amount, forger)
             change = change + self._forgers_version(source, amount, forger.spawn(1)[0])
             points = (source.points + change[:, :2]) @ hand.T
-        attempt = Attempt(amount, request.skill if forged else None, forger, rng)
+        attempt = Attempt(
+            amount, 1 if forged else self.codes.known**-0.5, request.skill if forged else None, forger, rng
+        )
         return Sample(source.write(points, change, attempt), (position, *lenders))
 
     def _signing(self, source: Source, amount: float, rng: np.random.Generator) -> tuple[Floats, list[int]]:

@@ -17,10 +17,12 @@ from signatures.types import Floats, Signature
 class Attempt:
     """One signing. `amount` is the variation asked for, and `skill` is None when the writer signs.
 
+    `novelty` is the share of the writer's variation in size and ink that the references do not already show.
     `forger` draws what stays the same over one forger's attempts, and `rng` what does not.
     """
 
     amount: float
+    novelty: float
     skill: float | None
     forger: np.random.Generator
     rng: np.random.Generator
@@ -84,7 +86,7 @@ class Source(ABC):
 
     @cached_property
     def habits(self) -> Floats:
-        return measure(self.steps(self.points))
+        return measure(self.steps(self.points), self.layout)
 
     def strain(self, points: Floats) -> float:
         """The share of the line that is folded back or stretched out of shape. Where the pen dwells hardly counts."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Hand:
-    """Standard deviations, except for the last four."""
+    """Standard deviations, except for the last five."""
 
     size: float
     stroke_place: float
@@ -17,6 +17,7 @@ class Hand:
     darkness: float
     width: float  # the line's response to pressure
     larger: float
+    common_boldness: float  # the share of the way that the size goes towards the usual one for this pen
     darker: float
     blunt_share: float
     lifts: float  # expected number
@@ -27,28 +28,30 @@ WRITER = Hand(
     stroke_place=0.07,
     stroke_shape=0.03,
     loops=0.15,
-    loop_habit=0.05,
+    loop_habit=0.02,
     tails=0.25,
     tremor=0,
     darkness=0.04,
     width=0.04,
     larger=0,
+    common_boldness=0,
     darker=0,
     blunt_share=0,
     lifts=0.5,
 )
 
 FORGER = Hand(
-    size=0.17,
-    stroke_place=0.06,
-    stroke_shape=0.025,
-    loops=0.12,
+    size=0.09,
+    stroke_place=0.02,
+    stroke_shape=0.01,
+    loops=0.04,
     loop_habit=0.2,
     tails=0.3,
     tremor=0.004,
     darkness=0.05,
     width=0.06,
-    larger=0.08,
+    larger=0.07,
+    common_boldness=0.5,
     darker=0.02,
     blunt_share=0.5,
     lifts=1.5,

@@ -22,6 +22,7 @@ _FIELDS = 32
 # How far along the line each kind of change stays alike, in letters.
 _PLACE_REACH, _SHAPE_REACH, _LOOP_REACH, _TAIL_REACH = 1.2, 0.3, 0.5, 2.0
 _TREMOR_NODES = 0.8
+_USUAL_BOLDNESS = 0.026  # the pen's width over the signature's size
 _USUAL_TURN = 0.075  # radians a node
 
 
@@ -78,10 +79,14 @@ class ImageSource(Source):
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> ImageSignature:
         hand = hands.WRITER if attempt.skill is None else hands.FORGER
         rng, person = attempt.rng, attempt.rng if attempt.skill is None else attempt.forger
-        size = self._size * np.exp(
-            min(1, attempt.amount) * (hand.larger + hand.size * person.normal(0, 1, 1).clip(-2, 2))
+        boldness = np.clip(np.log(self.strokes.pen_width / self._size / _USUAL_BOLDNESS + 1e-9), -0.5, 0.5)
+        growth = (
+            hand.larger
+            + hand.common_boldness * boldness
+            + hand.size * attempt.novelty * person.normal(size=1).clip(-2, 2)
         )
-        pressure = 0.7 * (self.wander(1, rng)[:, 0] + person.standard_normal()).clip(-3, 3)
+        size = self._size * np.exp(min(1, attempt.amount) * growth)
+        pressure = 0.7 * (self.wander(1, rng)[:, 0] + attempt.novelty * person.standard_normal()).clip(-3, 3)
         points = self._tails.varied(points, hand.tails * attempt.amount, rng)
         if attempt.skill is not None:
             # A careful tracing is the slowest, and so the shakiest.

@@ -7,7 +7,7 @@ from models.generators.pen.track import Track
 from signatures.limits import MAX_POINTS
 from signatures.types import Floats, Ints, PenSignature
 
-_SLOW_JITTER, _RESTORED_JITTER = 0.6, 0.7
+_SLOW_JITTER, _RESTORED_JITTER = 0.45, 1.1
 
 
 def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignature:
@@ -25,7 +25,10 @@ def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignatu
     lengths = elapsed[starts + counts - 1]
     flights = np.maximum(track.times[first[1:]] - track.times[last[:-1]], device.period)
     t = elapsed + np.append(0, np.cumsum(lengths[:-1] + flights))[stroke]
-    when = track.times[first][stroke] + elapsed * (spans / np.maximum(lengths, 1e-9))[stroke]
+    # A landing or lift-off takes one sample whatever the tempo, so only the rest of a stroke is stretched.
+    edge = ((counts > 4) & (last - first > 3)).astype(int)
+    ends = np.array([starts, starts + edge, starts + counts - 1 - edge, starts + counts - 1]).T.ravel()
+    when = np.interp(ticks, ticks[ends], track.times[np.array([first, first + edge, last - edge, last]).T.ravel()])
     places = np.interp(when, track.times, np.arange(len(track.times)))
 
     # Jitter and touch belong to the device's own time, so they are replayed from each end and not stretched.
@@ -35,19 +38,14 @@ def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignatu
     replayed = np.where(number <= remaining, first[stroke] + folded, last[stroke] - folded)
     pace = np.minimum(1, device.period / track.durations[np.minimum(places.astype(int), last[stroke] - 1)])
 
-    # Landings and lift-offs happen within a sample or two, whatever the tempo.
-    places += (replayed - places) * np.exp(-((inward / 2.5) ** 4))
     jitter = track.jitter[replayed] * (_SLOW_JITTER * np.sqrt(pace - 0.95 * pace**3) * (inward > 2))[:, None]
     # Interpolating between two samples averages their jitter away, so the nearer one's is put back.
     nearest = np.rint(places).astype(int)
-    jitter += (
-        _RESTORED_JITTER
-        * (track.jitter[nearest] - _cubic(track.jitter, places, first[stroke], last[stroke]))
-        * pace[:, None] ** 2
-    )
+    lost = track.jitter[nearest] - _cubic(track.jitter, places, first[stroke], last[stroke])
+    jitter += _RESTORED_JITTER * lost * pace[:, None] ** 2
     x, y = (_cubic(track.points, places, first[stroke], last[stroke]) + jitter).T
     pressure = np.interp(when, track.times, track.press) * track.touch[replayed]
-    azimuth, altitude = track.angles[np.rint(places).astype(int)].T
+    azimuth, altitude = track.angles[nearest].T
     channels = {"x": x, "y": y, "t": t, "pressure": pressure, "azimuth": azimuth, "altitude": altitude}
     return device.report(channels, starts.tolist())
 

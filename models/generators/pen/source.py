@@ -21,6 +21,7 @@ from signatures.types import Floats, PenSignature, Signature
 
 # How long each kind of change stays alike, in milliseconds.
 _DRIFT_MS, _LOOP_MS, _SHAPE_MS, _RHYTHM_MS = 400, 160, 70, 90
+_LOOSENESS = 1.15  # signatures on a tablet vary more than those on paper
 _DWELLING = 0.3  # of the mean speed
 
 
@@ -35,7 +36,7 @@ class PenSource(Source):
 
     @staticmethod
     def layout_of(form: Checkpoint) -> Layout:
-        return Layout.of(Track(**form.tensors).shape)
+        return replace(Layout.of(Track(**form.tensors).shape), looseness=_LOOSENESS)
 
     @cached_property
     def track(self) -> Track:
@@ -84,7 +85,7 @@ class PenSource(Source):
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> PenSignature:
         hand, track = hands.WRITER if attempt.skill is None else hands.FORGER, self.track
         person = attempt.rng if attempt.skill is None else attempt.forger
-        size = track.size * np.exp(person.normal(0, hand.size * min(1, attempt.amount)))
+        size = track.size * np.exp(person.normal(0, hand.size * attempt.novelty * min(1, attempt.amount)))
         level = float(track.press.mean())
         press = level * (track.press / level) ** hand.own_press
         moves = np.diff(points - self.points, axis=0, prepend=0) * self._moving

@@ -13,9 +13,10 @@ from signatures.types import Floats
 
 # A forger's log slowness: its median and scatter for a writer of the usual speed (in sizes a second), and the power
 # of the writer's speed by which it grows.
-_SLOWER, _SLOWER_SCATTER, _USUAL_SPEED, _HASTE = 0.35, 0.75, 8.0, 0.8
+_SLOWER, _SLOWER_SCATTER, _USUAL_SPEED, _HASTE = 0.36, 0.8, 8.0, 1.5
 _SLOWEST, _SLOWER_IN_FLIGHT = 2.0, 0.25
-_HALTING, _HALT_MS, _DAWDLING = 0.2, 90, 0.25
+_HALTING, _HALT_MS, _DAWDLING = 0.15, 90, 0.3
+_STOPS, _STOPPED = 6, 0.14  # hesitations, and the share of time that they add, for each unit of slowness
 _TREMOR, _TREMOR_MS = 0.001, 35
 _BRIEF_FLIGHT_MS, _LIFT_MS = 70, 30
 
@@ -44,7 +45,7 @@ def in_character(track: Track, reference: Track) -> Track:
 
 
 def laboured(track: Track, size: float, skill: float, attempt: Attempt) -> Track:
-    """A forger draws rather than writes: slowly, in halting pushes, dawdling at the turns. Care takes longer."""
+    """A forger draws rather than writes: slowly, in halting pushes, stopping at the turns. Care takes longer."""
     lengths, rng = step_lengths(track.points), attempt.rng
     speed = 1000 * lengths[track.down].sum() / size / track.durations[track.down].sum()
     personal = np.exp(_SLOWER_SCATTER * (0.8 * attempt.forger.standard_normal() + 0.6 * rng.standard_normal()))
@@ -56,7 +57,12 @@ def laboured(track: Track, size: float, skill: float, attempt: Attempt) -> Track
         -_DAWDLING * slower**2
     )
     tremor = _TREMOR * np.sqrt(slower) * size * wander(beat, _TREMOR_MS, 2, rng)
-    return replace(track, points=track.points + tremor, durations=durations * uneven / uneven.mean())
+    durations *= uneven / uneven.mean()
+    chances = np.cumsum(track.down / (pace + 0.1) ** 3)
+    stops = np.searchsorted(chances, chances[-1] * rng.random(1 + rng.poisson(_STOPS * slower)))
+    stopped = _STOPPED * slower * durations[track.down].sum()
+    np.add.at(durations, stops, stopped * rng.dirichlet(np.ones(len(stops))))
+    return replace(track, points=track.points + tremor, durations=durations)
 
 
 def touches(track: Track, period: float, hand: Hand, attempt: Attempt) -> NDArray[np.bool_]:
