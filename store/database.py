@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError
 from store.errors import StoreError
 from store.settings import Settings
 
+_SQLITE_WAIT_SECONDS = 15
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 # Without these, a connection to a host that has vanished blocks for a quarter of an hour.
 _POSTGRESQL_TIMEOUTS = {
@@ -49,7 +50,9 @@ class Database:
                 file.touch(mode=0o600)
         self.engine = create_engine(
             url,
-            connect_args={"timeout": 15, "isolation_level": None} if self.is_sqlite else _POSTGRESQL_TIMEOUTS,
+            connect_args={"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}
+            if self.is_sqlite
+            else _POSTGRESQL_TIMEOUTS,
             pool_pre_ping=not self.is_sqlite,
             pool_size=8,
             max_overflow=8,
@@ -78,7 +81,12 @@ class Database:
         if not self.is_sqlite:
             return True
         with self._turn, self.engine.connect() as connection:
-            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            # Every writer waits while this does, so a long reader such as a backup is not waited for.
+            connection.exec_driver_sql("PRAGMA busy_timeout=500")
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={1000 * _SQLITE_WAIT_SECONDS}")
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -84,7 +84,8 @@ class _Attempt:
         try:
             return samples.read(self.store, self.writer, sample)
         except DamagedError:
-            raise ModelError("damaged_sample", f"Sample {sample.id} is damaged. Restore or delete it.") from None
+            cause = f"Sample {sample.id} is damaged, or the worker's file storage is not the API's."
+            raise ModelError("damaged_sample", cause) from None
 
     def _saved_state(self, used: list[str]) -> Checkpoint | None:
         """What an earlier attempt left, unless it is damaged or the samples have changed since."""

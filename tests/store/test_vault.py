@@ -66,3 +66,16 @@ def test_no_space_left_is_reported_as_a_full_disk(store, writer):
     assert outage.value.__cause__.errno == errno.ENOSPC
     assert is_full_disk(outage.value)
     assert file_names(store) == ["sample"]
+
+
+def test_a_deletion_is_scrubbed_again_once_a_reader_has_gone(store, writer):
+    with store.database.read() as backup:
+        backup.exec_driver_sql("BEGIN")
+        assert writers.get(backup, writer.uid)
+        with store.database.write() as connection:
+            writers.remove(connection, writer)
+            vault.discard(connection, writer.uid, [vault.EVERYTHING])
+        vault.purge(store)
+        assert file_names(store) == []
+    vault.purge(store)
+    assert not any(writer.sealed_key in file.read_bytes() for file in store.settings.data_dir.glob("paraph.sqlite*"))
