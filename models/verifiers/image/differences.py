@@ -9,8 +9,10 @@ from models.verifiers.image.evidence import Finding
 from models.verifiers.image.measures import Distances
 from models.verifiers.image.tracing import Traits
 
-# A typical genuine signature's distance from a single reference, and the excess that about 1 in 20 passes.
-_RANGES = {"shape": (-0.69, 0.34), "cover": (-0.68, 0.34), "edges": (-2.18, 0.95), "ink": (-0.62, 0.55)}
+# About 1 genuine signature in 20 passes each of these.
+_EXCESS = np.array(
+    Distances(shape=0.34, cover=0.34, edges=0.95, bend=0.47, ink=0.55, ink_gap=0.35, swell=0.16, lean=0.21)
+)
 _DEVIATIONS = 2.1
 
 
@@ -18,16 +20,10 @@ def differences(finding: Finding, *, with_ink: bool) -> list[Difference]:
     """Every aspect that was compared, the largest difference first."""
     evidence, measurement = finding.evidence, finding.measurement
     change, departure = Traits(*evidence.change.tolist()), Traits(*(evidence.departure / _DEVIATIONS).tolist())
-    unknown = 1 / float(evidence.references)
-
-    def size(name: str) -> float:
-        (typical, excess), at = _RANGES[name], Distances._fields.index(name)
-        expected = unknown * typical + (1 - unknown) * evidence.usual[at]
-        return math.exp(evidence.distances[at] - expected - excess * (1 + unknown) / 2)
-
+    size = Distances(*np.exp(evidence.distances - evidence.expected(_EXCESS)).tolist())
     width, line = "wider" if change.aspect > 0 else "narrower", "more" if change.length > 0 else "less"
     found = [
-        Difference("shape", size("shape"), f"The strokes are formed differently, most of all {_worst_part(finding)}."),
+        Difference("shape", size.shape, f"The strokes are formed differently, most of all {_worst_part(finding)}."),
         Difference(
             "proportions", abs(departure.aspect), f"It is {abs(math.expm1(change.aspect)):.0%} {width} for its height."
         ),
@@ -37,12 +33,12 @@ def differences(finding: Finding, *, with_ink: bool) -> list[Difference]:
     ]
     forward, backward = measurement.match.forward.cost, measurement.match.backward.cost
     if finding.nearest.trace.weights @ backward > finding.probe.trace.weights @ forward:
-        found.append(Difference("strokes", size("cover"), "Strokes of the references are missing or out of place."))
+        found.append(Difference("strokes", size.cover, "Strokes of the references are missing or out of place."))
     if with_ink:
         wobble = "wavers more, as in slow writing" if change.wobble > 0 else "is smoother, as in faster writing"
         found += [
-            Difference("shape", size("edges"), "The strokes run in different directions."),
-            Difference("pressure", size("ink"), "The line is heavy and light in different places."),
+            Difference("shape", size.edges, "The strokes run in different directions."),
+            Difference("pressure", size.ink, "The line is heavy and light in different places."),
             Difference("speed", abs(departure.wobble), f"The line {wobble}."),
         ]
     return sorted(found, key=lambda difference: -difference.size)

@@ -19,6 +19,10 @@ _TRAIT_SPREAD = np.array(
     Traits(wobble=0.1, grain=0.09, curvature=0.08, pooling=0.11, contrast=0.16, density=0.05, aspect=0.15, length=0.07)
 )
 _PRIOR_SIGNATURES = 3
+# The median distances of a genuine signature from a single reference.
+_TYPICAL = Distances(
+    shape=-0.69, cover=-0.68, edges=-2.18, bend=-0.72, ink=-0.62, ink_gap=-0.34, swell=-0.16, lean=-0.18
+)
 # Only 1 writer in 100 is steadier than this. References that agree better still are likely scans of one signature.
 _LEAST_USUAL = Distances(shape=-1.6, cover=-1.4, edges=-3.1, bend=-1.7, ink=-1.6, ink_gap=-0.9, swell=-0.6, lean=-0.8)
 
@@ -36,6 +40,11 @@ class Evidence(NamedTuple):
     traits: Floats
     change: Floats
     departure: Floats
+
+    def expected(self, excess: Floats) -> Floats:
+        """The distances expected of this writer, plus an excess that more references narrow to half."""
+        unknown = 1 / self.references[..., None]
+        return unknown * np.array(_TYPICAL) + (1 - unknown) * self.usual + excess * (1 + unknown) / 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,7 +52,7 @@ def thickened(covariance: Floats) -> Floats:
 
 
 def find_lines(grey: Pixels) -> Lines:
-    darkness = cv2.GaussianBlur(_working_copy(grey), (0, 0), _BLUR)
+    darkness = np.asarray(cv2.GaussianBlur(_working_copy(grey), (0, 0), _BLUR), np.float32)
     inked = darkness[darkness > 0.15 * darkness.max()]
     if not len(inked):
         raise SignatureError("no_ink", "The image holds no ink.")

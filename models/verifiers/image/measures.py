@@ -57,7 +57,7 @@ def measure(probe: View, references: Sequence[View]) -> Measurement:
     swell, lean, bend = 1 - own.clear @ (vectors * probe.pose.vectors.conj()).real / np.sqrt(energies + 1e-12)
     best_costs = np.sort(costs, axis=0)[:2].mean(axis=0)
 
-    def log(distance: float) -> float:
+    def log(distance: float | np.floating) -> float:
         return float(np.log(distance + _FLOOR))
 
     distances = Distances(

@@ -4,6 +4,7 @@ Values have a row a quantity and a column a pixel. Path `i` takes the columns fr
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from signatures.jit import compiled
 from signatures.types import Floats, Ints
@@ -56,7 +57,7 @@ def pieces(bounds: Ints, length: float) -> tuple[Ints, Ints]:
     return cuts[0, :count], cuts[1, :count]
 
 
-def steps_to(marked: Ints, bounds: Ints) -> Floats:
+def steps_to(marked: NDArray[np.bool_], bounds: Ints) -> Floats:
     """How far each pixel is from a marked end of its path: infinitely far if neither end is."""
     sizes, at = np.diff(bounds), np.arange(bounds[-1])
     first, last = np.repeat(bounds[:-1], sizes), np.repeat(bounds[1:] - 1, sizes)

@@ -30,4 +30,4 @@ def _segments(pose: Pose) -> Floats:
 
 def _marks(pose: Pose, costs: Floats) -> Floats:
     nearness = np.exp(-np.sum((pose.points[:, None] - pose.points) ** 2, axis=2) / (2 * _BLEND**2))
-    return np.interp(nearness @ costs / nearness.sum(axis=1), [_ALIKE_UP_TO, _DIFFERENT_FROM], [0, 1])
+    return np.asarray(np.interp(nearness @ costs / nearness.sum(axis=1), [_ALIKE_UP_TO, _DIFFERENT_FROM], [0, 1]))

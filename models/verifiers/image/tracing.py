@@ -88,17 +88,17 @@ def trace(grey: Pixels) -> Trace:
 def standardised(values: Floats, weights: Floats) -> Floats:
     """`weights` sum to 1."""
     centred = values - weights @ values
-    return np.divide(centred, np.sqrt(weights @ centred**2 + 1e-9))
+    return centred / float(np.sqrt(weights @ centred**2 + 1e-9))
 
 
-def _capped(vectors: Vectors, typical: float) -> Vectors:
-    return np.divide(vectors, abs(vectors) + typical + 1e-6)
+def _capped(vectors: Vectors, typical: float | np.floating) -> Vectors:
+    return np.asarray(vectors / (abs(vectors) + typical + 1e-6))
 
 
 def _edges(lines: Lines) -> Floats:
     """Smoothed over a few degrees. The square root makes it a unit vector."""
     histogram = np.convolve(np.pad(lines.edges + 1e-6, 3, "wrap"), [1, 2, 3, 4, 3, 2, 1], "valid")
-    return np.sqrt(histogram / histogram.sum())
+    return np.asarray(np.sqrt(histogram / histogram.sum()))
 
 
 def _line_quality(lines: Lines, fine_bend: Floats, bend: Floats) -> tuple[float, float, float, float, float]:
