@@ -9,18 +9,14 @@ from models.verifiers.image.evidence import Finding
 from models.verifiers.image.measures import Distances
 from models.verifiers.image.tracing import Traits
 
-# About 1 genuine signature in 20 passes each of these.
-_EXCESS = np.array(
-    Distances(shape=0.34, cover=0.34, edges=0.95, bend=0.47, ink=0.55, ink_gap=0.35, swell=0.16, lean=0.21)
-)
-_DEVIATIONS = 2.1
+_DEVIATIONS = 2.1  # About 1 genuine signature in 20 departs further.
 
 
 def differences(finding: Finding, *, with_ink: bool) -> list[Difference]:
     """Every aspect that was compared, the largest difference first."""
     evidence, measurement = finding.evidence, finding.measurement
     change, departure = Traits(*evidence.change.tolist()), Traits(*(evidence.departure / _DEVIATIONS).tolist())
-    size = Distances(*np.exp(evidence.distances - evidence.expected(_EXCESS)).tolist())
+    size = Distances(*np.exp(evidence.distances - evidence.usual_range()[1]).tolist())
     width, line = "wider" if change.aspect > 0 else "narrower", "more" if change.length > 0 else "less"
     found = [
         Difference("shape", size.shape, f"The strokes are formed differently, most of all {_worst_part(finding)}."),

@@ -23,6 +23,8 @@ _PRIOR_SIGNATURES = 3
 _TYPICAL = Distances(
     shape=-0.69, cover=-0.68, edges=-2.18, bend=-0.72, ink=-0.62, ink_gap=-0.34, swell=-0.16, lean=-0.18
 )
+# About 1 in 20 lies this much further out.
+_EXCESS = Distances(shape=0.34, cover=0.34, edges=0.95, bend=0.47, ink=0.55, ink_gap=0.35, swell=0.16, lean=0.21)
 # Only 1 writer in 100 is steadier than this. References that agree better still are likely scans of one signature.
 _LEAST_USUAL = Distances(shape=-1.6, cover=-1.4, edges=-3.1, bend=-1.7, ink=-1.6, ink_gap=-0.9, swell=-0.6, lean=-0.8)
 
@@ -41,10 +43,12 @@ class Evidence(NamedTuple):
     change: Floats
     departure: Floats
 
-    def expected(self, excess: Floats) -> Floats:
-        """The distances expected of this writer, plus an excess that more references narrow to half."""
+    def usual_range(self) -> tuple[Floats, Floats]:
+        """The least and the greatest distances to expect of this writer. More references narrow them to half."""
         unknown = 1 / self.references[..., None]
-        return unknown * np.array(_TYPICAL) + (1 - unknown) * self.usual + excess * (1 + unknown) / 2
+        expected = unknown * np.array(_TYPICAL) + (1 - unknown) * self.usual
+        margin = np.array(_EXCESS) * (1 + unknown) / 2
+        return expected - margin, expected + margin
 
 
 @dataclass(frozen=True, eq=False)

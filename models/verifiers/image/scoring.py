@@ -85,12 +85,8 @@ _MOST_FITTED = 12
 _WIDEST_PREDICTION = 2.0
 # Strangers and slow tracings are seldom near the threshold in the corpora, so a fit leaves them little margin.
 # Proportions or a wobble that far out count against a probe without limit.
-_STRANGE_FROM, _STRANGENESS = 3.0, 0.5
+_STRANGE_FROM, _STRANGENESS = 3.0, 0.75
 _UNRELATED_FROM, _UNRELATEDNESS = -0.3, 40.0  # The same for `cover`, whatever the writer's tolerance.
-# A tracing has a better shape than the writer's own signatures. Being closer than this earns nothing more.
-_CLOSEST = np.array(
-    Distances(shape=-0.3, cover=-0.3, edges=-0.6, bend=-0.45, ink=-np.inf, ink_gap=-np.inf, swell=-np.inf, lean=-np.inf)
-)
 
 
 def log_odds(evidence: Evidence, weights: Weights) -> Floats:
@@ -121,7 +117,9 @@ def log_odds(evidence: Evidence, weights: Weights) -> Floats:
     many = np.log(np.minimum(evidence.references, _MOST_FITTED))
     bias = weights.bias + weights.bias_known * known + weights.bias_many * many
     unrelated = np.maximum(Distances(*evidence.distances.T).cover - _UNRELATED_FROM, 0)
-    likeness = tolerance + habits - np.maximum(evidence.distances, evidence.expected(_CLOSEST)) @ by_distance
+    # A tracing can be closer in one respect than the writer's own signatures. That must not outweigh the rest.
+    distances = np.maximum(evidence.distances, evidence.usual_range()[0])
+    likeness = tolerance + habits - distances @ by_distance
     return np.asarray(
         (1 + weights.gain * known) * likeness + bias - _STRANGENESS * strange - _UNRELATEDNESS * unrelated
     )

@@ -98,12 +98,13 @@ def _capped(vectors: Vectors, typical: float | np.floating) -> Vectors:
 def _edges(lines: Lines) -> Floats:
     """Smoothed over a few degrees. The square root makes it a unit vector."""
     histogram = np.convolve(np.pad(lines.edges + 1e-6, 3, "wrap"), [1, 2, 3, 4, 3, 2, 1], "valid")
-    return np.asarray(np.sqrt(histogram / histogram.sum()))
+    return np.asarray(np.sqrt(histogram / histogram.sum()), float)
 
 
 def _line_quality(lines: Lines, fine_bend: Floats, bend: Floats) -> tuple[float, float, float, float, float]:
     def shares(chosen: NDArray[np.bool_]) -> Floats:
-        return (chosen + 1e-6) / np.sum(chosen + 1e-6)
+        weights: Floats = chosen + 1e-6
+        return weights / float(weights.sum())
 
     plain = shares((lines.to_junction > 5) & (lines.to_end > 3))
     open_line = np.minimum(lines.to_junction, lines.to_end) > 14

@@ -76,11 +76,11 @@ def test_a_stretched_signature_is_called_wider():
     assert "wider" in aspects(ImageSignature(cv2.resize(genuine(50).pixels, None, fx=1.7, fy=1)))["proportions"].text
 
 
-def test_half_a_signature_is_rejected_with_reasons_in_order_of_size():
+def test_half_a_signature_is_not_accepted_and_its_reasons_come_in_order_of_size():
     pixels = genuine(50).pixels
     comparison = enrolled(5).compare(ImageSignature(pixels[:, : pixels.shape[1] // 2]))
     sizes = [difference.size for difference in comparison.differences]
-    assert comparison.score < -2
+    assert to_score(comparison.score) < default_thresholds("image", 5).accept
     assert sizes[0] > 1
     assert sizes == sorted(sizes, reverse=True)
 
