@@ -72,7 +72,7 @@ def cell(figures: list[tuple[float, float]]) -> str:
     "--model",
     "runs",
     multiple=True,
-    default=("dcgan?preset=paper", "cdcgan", "paraph"),
+    default=("dcgan?preset=paper", "dcgan", "cdcgan", "paraph"),
     show_default=True,
     help="A model and its options, as in 'cdcgan?size=128&width=32'. 'cdcgan?preset=paper' is the 256x256 network.",
 )
