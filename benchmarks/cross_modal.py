@@ -15,13 +15,14 @@ REFERENCES, PROBES = 5, 6
 
 
 def measure(title: str, pairs: list[tuple[Writer, Writer]]) -> None:
-    sides: dict[str, list[Verdict]] = {"genuine": [], "skilled": []}
-    for enrolled, probing in pairs:
+    sides: dict[str, list[Verdict]] = {"genuine": [], "skilled": [], "random": []}
+    for i, (enrolled, probing) in enumerate(pairs):
         prepared = prepare(enrolled.genuine[:REFERENCES], probing.genuine[0].modality)
         # Both corpora may record the same signings, so the probes come from the other end.
         sides["genuine"] += map(prepared.verify, probing.genuine[REFERENCES:][-PROBES:])
         sides["skilled"] += map(prepared.verify, probing.forgeries[:PROBES])
-    eer = equal_error_rate(*([verdict.score for verdict in side] for side in sides.values()))
+        sides["random"] += (prepared.verify(pairs[i - step][1].genuine[-1]) for step in (1, 2))
+    eer = equal_error_rate(*([verdict.score for verdict in sides[kind]] for kind in ("genuine", "skilled")))
     print(f"{title}, {len(pairs)} writers: skilled EER {eer:.1%}")
     for kind, side in sides.items():
         decisions = Counter(verdict.decision for verdict in side)

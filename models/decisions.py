@@ -44,14 +44,20 @@ class Thresholds:
 
     def stricter(self, log_odds: float) -> "Thresholds":
         """Ask for this much more evidence before accepting. Infinitely more leaves only review and reject."""
-        if not log_odds:
-            return self
-        accept = self.accept / (self.accept + (1 - self.accept) * math.exp(-log_odds))
+        accept = _shifted(self.accept, log_odds)
         return Thresholds(accept, min(self.reject, accept))
+
+    def more_patient(self, log_odds: float) -> "Thresholds":
+        """Ask for this much more evidence before rejecting."""
+        return Thresholds(self.accept, _shifted(self.reject, -log_odds))
 
     def at(self, operating_point: OperatingPoint) -> "Thresholds":
         """Move from the balanced operating point to another."""
         return self.stricter(_SHIFT[operating_point])
+
+
+def _shifted(score: float, log_odds: float) -> float:
+    return score / (score + (1 - score) * math.exp(-log_odds)) if log_odds else score
 
 
 def default_thresholds(modality: Modality, references: int) -> Thresholds:

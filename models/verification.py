@@ -21,11 +21,13 @@ class Note:
     """Something that limited the comparison. `code` is stable.
 
     `margin` is the further log-odds then needed for `accept`, so that withholding evidence never pays.
+    `doubt` is the same for `reject`, where the comparison itself can make a genuine signature look wrong.
     """
 
     code: str
     text: str
     margin: float = 0.0
+    doubt: float = 0.0
 
 
 _PEN_AGAINST_IMAGES = Note(
@@ -35,6 +37,8 @@ _IMAGE_AGAINST_PEN = Note(
     "cross_modal",
     "The references are pen signatures, so this image was compared by shape alone and cannot be accepted.",
     math.inf,
+    # Inked pen references agree with each other more closely than any scan does with them.
+    doubt=5.0,
 )
 _PROBE_WITHOUT_CLOCK = Note(
     "no_clock",
@@ -90,7 +94,8 @@ class Prepared:
         comparison = self.template.compare(_as(self.modality, probe))
         score, notes = to_score(comparison.score), tuple(self._notes(probe))
         thresholds = (calibrated or default_thresholds(self.modality, self.count)).at(operating_point)
-        thresholds = thresholds.stricter(sum(note.margin for note in notes))
+        for note in notes:
+            thresholds = thresholds.stricter(note.margin).more_patient(note.doubt)
         nearest = self.positions[comparison.nearest]
         return Verdict(score, thresholds.decide(score), thresholds, nearest, comparison.differences, notes)
 

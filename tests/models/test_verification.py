@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from models.decisions import Thresholds
+from models.decisions import Thresholds, default_thresholds
 from models.protocols import ModelError
 from models.verification import prepare
 from signatures.invented import InventedWriter
@@ -81,6 +81,7 @@ def test_an_image_is_compared_with_pen_references_but_never_accepted():
     prepared = prepare(REFERENCES[:3], "image")
     own, other = prepared.verify(ink(PROBE)), prepared.verify(ink(STRANGER.sign(0)))
     assert (own.decision, other.decision, codes(own)) == ("review", "reject", ["cross_modal"])
+    assert own.thresholds.reject < default_thresholds("image", 3).reject
 
 
 def test_a_pen_probe_is_compared_with_image_references_by_shape():
