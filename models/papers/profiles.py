@@ -17,7 +17,7 @@ def shared_channels(pens: Sequence[PenSignature]) -> list[str]:
 def profile(values: Floats, window: float = 1.0) -> Floats:
     """The profile spans `window` times the signature's length, so it is cut short or ends in zeros."""
     standard = (values - values.mean()) / (values.std() or 1)
-    return np.interp(_places(len(values)) * window, np.arange(len(values)), standard, right=0)
+    return np.asarray(np.interp(_places(len(values)) * window, np.arange(len(values)), standard, right=0))
 
 
 def to_profiles(pens: Sequence[PenSignature], channels: Sequence[str]) -> Floats:
@@ -49,4 +49,4 @@ def _along(stroke: slice, places: Floats, values: Floats) -> Floats:
     inside = (places >= stroke.start) & (places <= stroke.stop - 1)
     if not inside.any():
         inside[np.abs(places - stroke.start).argmin()] = True
-    return np.interp(np.arange(stroke.start, stroke.stop), places[inside], values[inside])
+    return np.asarray(np.interp(np.arange(stroke.start, stroke.stop), places[inside], values[inside]))

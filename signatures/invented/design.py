@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
 from signatures.invented.forms import CAPITALS, LIFT, LONG, OPEN, SCRAWLS, SHORT, Form, X, Y, route
 from signatures.types import Floats
+
+Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ class Style:
 def design(rng: Generator) -> Floats:
     """A route through a whole signature, in the units and columns of `forms`."""
     style = Style.draw(rng)
-    first_name = rng.choice([None, 0, 0, int(rng.integers(2, 6)), int(rng.integers(2, 6))])
+    # No first name, an initial, or this many small letters.
+    first_name = _pick(rng, [None, 0, 0, int(rng.integers(2, 6)), int(rng.integers(2, 6))])
     lengths = [int(rng.integers(5, 9))] if first_name is None else [first_name, int(rng.integers(4, 8))]
     parts: list[Floats] = []
     left = 0.0
@@ -85,8 +89,8 @@ def _word(rng: Generator, style: Style, length: int, left: float) -> tuple[Float
     return np.concatenate(body), marks, left
 
 
-def _pick(rng: Generator, forms: Sequence[Form]) -> Form:
-    return forms[rng.integers(len(forms))]
+def _pick(rng: Generator, choices: Sequence[Choice]) -> Choice:
+    return choices[int(rng.integers(len(choices)))]
 
 
 def _personal(rng: Generator, points: Floats, scale: Floats, origin: tuple[float, float]) -> Floats:
@@ -123,7 +127,7 @@ def _tail(rng: Generator, x: float) -> Floats:
         f"{x + 0.5},.35 {x + 0.9},.15 {x + 1 + run / 2},.15 {x + 1 + run},.3",
         f"{x + 0.45},.6! {x + 0.7},-.2 {x + 0.6 + 0.2 * run},{-0.6 * run}",
     )
-    return route(tails[rng.integers(len(tails))])
+    return route(_pick(rng, tails))
 
 
 def _flourish(rng: Generator, x: float, right: float) -> Floats:
@@ -139,7 +143,7 @@ def _flourish(rng: Generator, x: float, right: float) -> Floats:
         f"{x + 0.6 * bulge},.5 {x + bulge},1.5 {x + 0.4 * bulge},2.1 {middle},2 {(back + middle) / 2},1.6",
         f"{x + 0.5},.9! {x + 0.4},-.6 {x - 0.4},{-1 - depth} {x - 1.3},{-0.7 - depth} {x - 0.2},-.5 {x + run + 1},.5",
     )
-    return route(flourishes[rng.integers(len(flourishes))])
+    return route(_pick(rng, flourishes))
 
 
 def _underline(rng: Generator, right: float) -> Floats:

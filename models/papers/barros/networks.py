@@ -68,5 +68,5 @@ def _dense_sizes(recipe: Recipe) -> list[int]:
     return [4 * recipe.width, 8 * recipe.width, 16 * recipe.width, recipe.channels * recipe.rows * recipe.columns]
 
 
-def _dense(sizes: list[int]) -> list[nn.Module]:
+def _dense(sizes: list[int]) -> list[nn.Linear | nn.LeakyReLU]:
     return [layer for pair in pairwise(sizes) for layer in (nn.Linear(*pair), nn.LeakyReLU(_LEAK))][:-1]
