@@ -17,7 +17,7 @@ _NEIGHBOURS = 2
 _EXISTING_COMPARED = 5
 _OUTLIER_LOG_ODDS: dict[Modality, float] = {"image": -4.0, "pen": -2.0}
 # Among signatures that agree well, a merely doubtful one stands out too.
-_DOUBTFUL, _FAR_BELOW = -1.0, 8.0
+_DOUBTFUL, _FAR_BELOW = 0.0, 5.0
 
 
 @dataclass(frozen=True)
