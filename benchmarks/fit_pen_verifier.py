@@ -79,7 +79,11 @@ def fit(tables: Sequence[Table]) -> Floats:
     def loss(flat: Floats) -> tuple[float, Floats]:
         total, gradient = RIDGE * flat @ flat, 2 * RIDGE * flat
         for table in tables:
-            share = (KIND_WEIGHTS / np.bincount(table.kinds))[table.kinds] * table.share / sum(each.share for each in tables)
+            share = (
+                (KIND_WEIGHTS / np.bincount(table.kinds))[table.kinds]
+                * table.share
+                / sum(each.share for each in tables)
+            )
             sign = np.where(table.kinds == GENUINE, 1, -1)
             scores, free = log_odds(table, flat.reshape(-1, 2))
             total += share @ np.logaddexp(0, -sign * scores)
