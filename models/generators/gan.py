@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch.nn.functional import softplus
 
+from models.descent import descend
 from models.generators.codes import LATENT, CodeGenerator, generate, prior_weights
 from signatures.types import Floats
 
@@ -52,13 +53,13 @@ def train_codes(
         for real, noise in zip(tensor(_examples(codes, rng)), tensor(rng.standard_normal(shape)), strict=True):
             made = generate(weights, noise)
             critic_loss = softplus(-judge(real)).mean() + softplus(judge(made.detach())).mean()
-            _descend(critic_optimiser, critic_loss)
+            descend(critic_optimiser, critic_loss)
             # Matching second moments as well stops the two from circling each other in so short a training.
             # Taking each half of the batch once keeps its sampling noise from counting as a mismatch.
             first, second = (_moments(a) - _moments(b) for a, b in zip(made.chunk(2), real.chunk(2), strict=True))
             mismatch = (first * second).sum() / size
             generator_loss = softplus(-judge(made)).mean() + _MATCHING * mismatch
-            _descend(generator_optimiser, generator_loss)
+            descend(generator_optimiser, generator_loss)
         losses["generator"].append(generator_loss.item())
         losses["discriminator"].append(critic_loss.item())
         progress((epoch + 1) / epochs)
@@ -81,9 +82,3 @@ def _examples(codes: Floats, rng: np.random.Generator) -> Floats:
 
 def _moments(batch: torch.Tensor) -> torch.Tensor:
     return batch.T @ batch / len(batch)
-
-
-def _descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> None:
-    optimiser.zero_grad()
-    loss.backward(inputs=optimiser.param_groups[0]["params"])
-    optimiser.step()

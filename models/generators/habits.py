@@ -10,7 +10,7 @@ from signatures.types import Floats
 _COMMON = np.array([0.19, -0.2, -0.1])
 _PULL = np.array([0.7, 0.5, 0.4])
 _SCATTER = np.array([0.11, 0.2, 0.04])
-_FURTHEST_PULL, _LEAST_DEPARTURE = 2.5, 2.3  # in scatters
+_FURTHEST_PULL, _LEAST_DEPARTURE = 2.5, 2.6  # in scatters
 _SHEAR_A_SLANT = 1.7
 
 

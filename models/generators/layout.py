@@ -11,7 +11,7 @@ AFFINE_SIZE = 3
 CODE_SIZE = AFFINE_SIZE + 2 * len(_WAVES)
 
 # One standard deviation of a writer's signatures about their mean, in the population.
-_TURN, _STRETCH, _SLANT, _RIPPLE = 0.035, 0.055, 0.06, 0.08
+_TURN, _STRETCH, _SLANT, _RIPPLE = 0.035, 0.055, 0.04, 0.095
 _THINNEST = 0.12
 
 

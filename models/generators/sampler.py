@@ -12,13 +12,11 @@ from models.generators.source import Attempt, Source
 from models.protocols import Kind, ModelError, Sample, SampleRequest
 from signatures.types import Floats
 
-ATTEMPTS_A_FORGER = 3
-
 _CANDIDATES = 200
 _LENDERS = 2
 _BORROWED = 0.5
 _FORGER_LAYOUT = 0.5  # in units of the population prior
-_FORGER_REPEAT = 0.9  # how much one forger's attempts vary, in units of the writer's variation
+_FORGER_REPEAT = 0.9  # how much a forger's attempt varies by chance, in units of the writer's variation
 # A candidate's distance from the mean layout, over the distance expected, below which it is a copy and above which
 # it is out of range.
 _NEAREST, _FURTHEST = 0.35, 1.9
@@ -35,7 +33,6 @@ class WriterSampler:
     def sample(self, request: SampleRequest, index: int) -> Sample:
         forged = request.kind == "forgery"
         rng = np.random.default_rng([request.seed, index, forged])
-        forger = np.random.default_rng([request.seed, index // ATTEMPTS_A_FORGER, 2])
         position = (index + request.seed) % len(self.sources)
         source = self.sources[position]
         # A rough imitation strays 1.6 times as far as the usual skilled forgery, and a tracing 0.4 times.
@@ -44,12 +41,10 @@ class WriterSampler:
         change, lenders = self._signing(source, amount * (_FORGER_REPEAT if forged else 1), rng)
         points = source.points + change[:, :2]
         if forged:
-            hand = other_hand(source.habits, amount, forger)
-            change = change + self._forgers_version(source, amount, forger.spawn(1)[0])
+            hand = other_hand(source.habits, amount, rng)
+            change = change + self._forgers_version(source, amount, rng)
             points = (source.points + change[:, :2]) @ hand.T
-        attempt = Attempt(
-            amount, 1 if forged else self.codes.known**-0.5, request.skill if forged else None, forger, rng
-        )
+        attempt = Attempt(amount, 1 if forged else self.codes.known**-0.5, request.skill if forged else None, rng)
         return Sample(source.write(points, change, attempt), (position, *lenders))
 
     def _signing(self, source: Source, amount: float, rng: np.random.Generator) -> tuple[Floats, list[int]]:
@@ -70,10 +65,10 @@ class WriterSampler:
                 return change, [source.partners[lender] for lender in lenders]
         raise _no_fit()
 
-    def _forgers_version(self, source: Source, amount: float, forger: np.random.Generator) -> Floats:
+    def _forgers_version(self, source: Source, amount: float, rng: np.random.Generator) -> Floats:
         for _ in range(_CANDIDATES):
-            layout = source.basis[..., :CODE_SIZE] @ forger.standard_normal(CODE_SIZE, np.float32)
-            change = amount * (_FORGER_LAYOUT * layout + source.stroke_changes(True, forger))
+            layout = source.basis[..., :CODE_SIZE] @ rng.standard_normal(CODE_SIZE, np.float32)
+            change = amount * (_FORGER_LAYOUT * layout + source.stroke_changes(True, rng))
             if _whole(source, change, amount):
                 return np.asarray(change)
         raise _no_fit()

@@ -18,13 +18,11 @@ class Attempt:
     """One signing. `amount` is the variation asked for, and `skill` is None when the writer signs.
 
     `novelty` is the share of the writer's variation in size and ink that the references do not already show.
-    `forger` draws what stays the same over one forger's attempts, and `rng` what does not.
     """
 
     amount: float
     novelty: float
     skill: float | None
-    forger: np.random.Generator
     rng: np.random.Generator
 
 

@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from models import catalog
 from models.checkpoint import Checkpoint
+from models.descent import descend
 from models.papers import weights
 from models.papers.profiles import LENGTH, profile, shared_channels, to_profiles
 from models.protocols import Comparison, ModelError, Monitor, Sampler, SampleRequest, TrainingSet
@@ -86,7 +87,7 @@ class Classifier:
         labels = torch.arange(2, device=monitor.device).repeat_interleave(_HALF_BATCH)
         for step in range(_STEPS):
             batch = torch.cat([own[torch.randint(len(own), (_HALF_BATCH,), generator=rng)] for own in classes])
-            weights.descend(optimiser, cross_entropy(model(batch.to(monitor.device)), labels))
+            descend(optimiser, cross_entropy(model(batch.to(monitor.device)), labels))
             monitor.progress((step + 1) / _STEPS)
         model.cpu().eval()
         return classifier

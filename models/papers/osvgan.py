@@ -11,6 +11,7 @@ from torch.nn.functional import softplus
 
 from models import catalog
 from models.checkpoint import Checkpoint
+from models.descent import descend
 from models.papers import weights
 from models.papers.options import OsvganOptions
 from models.papers.profiles import LENGTH, from_profiles, shared_channels, to_profiles
@@ -148,11 +149,11 @@ def _fit(classes: list[Tensor], options: OsvganOptions, monitor: Monitor) -> tup
             on_real, on_fake = judge(torch.cat([real.to(device), fake.detach()])).chunk(2)
             source_loss = softplus(-on_real[:, 0]).mean() + softplus(on_fake[:, 0]).mean()
             judge_loss = source_loss + cross_entropy(on_real[:, 1], forged) + cross_entropy(on_fake[:, 1], forged)
-            weights.descend(optimisers[1], judge_loss)
+            descend(optimisers[1], judge_loss)
 
             verdict = judge(fake)
             generator_loss = softplus(-verdict[:, 0]).mean() + cross_entropy(verdict[:, 1], forged)
-            weights.descend(optimisers[0], generator_loss)
+            descend(optimisers[0], generator_loss)
         losses["generator"].append(generator_loss.item())
         losses["discriminator"].append(judge_loss.item())
         monitor.progress((epoch + 1) / epochs)

@@ -23,13 +23,6 @@ def initialise(network: nn.Module, rng: torch.Generator, spread: float | None = 
                 nn.init.zeros_(bias)
 
 
-def descend(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
-    """One step, which computes gradients for this optimiser's weights alone."""
-    torch.autograd.backward(loss, inputs=optimiser.param_groups[0]["params"])
-    optimiser.step()
-    optimiser.zero_grad()
-
-
 def to_arrays(network: nn.Module, dtype: torch.dtype = torch.float32) -> Tensors:
     return {name: tensor.to("cpu", dtype, copy=True).numpy() for name, tensor in network.state_dict().items()}
 

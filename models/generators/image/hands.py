@@ -18,7 +18,7 @@ class Hand:
     width: float  # the line's response to pressure
     larger: float
     common_boldness: float  # the share of the way that the size goes towards the usual one for this pen
-    darker: float
+    crisper: float  # darker and finer
     blunt_share: float
     lifts: float  # expected number
 
@@ -35,13 +35,13 @@ WRITER = Hand(
     width=0.04,
     larger=0,
     common_boldness=0,
-    darker=0,
+    crisper=0,
     blunt_share=0,
     lifts=0.5,
 )
 
 FORGER = Hand(
-    size=0.09,
+    size=0.06,
     stroke_place=0.02,
     stroke_shape=0.01,
     loops=0.04,
@@ -50,9 +50,9 @@ FORGER = Hand(
     tremor=0.004,
     darkness=0.05,
     width=0.06,
-    larger=0.07,
-    common_boldness=0.5,
-    darker=0.02,
+    larger=0.19,
+    common_boldness=0.4,
+    crisper=0.05,
     blunt_share=0.5,
     lifts=1.5,
 )

@@ -78,22 +78,20 @@ class ImageSource(Source):
 
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> ImageSignature:
         hand = hands.WRITER if attempt.skill is None else hands.FORGER
-        rng, person = attempt.rng, attempt.rng if attempt.skill is None else attempt.forger
+        rng = attempt.rng
         boldness = np.clip(np.log(self.strokes.pen_width / self._size / _USUAL_BOLDNESS + 1e-9), -0.5, 0.5)
         growth = (
-            hand.larger
-            + hand.common_boldness * boldness
-            + hand.size * attempt.novelty * person.normal(size=1).clip(-2, 2)
+            hand.larger + hand.common_boldness * boldness + hand.size * attempt.novelty * rng.normal(size=1).clip(-2, 2)
         )
         size = self._size * np.exp(min(1, attempt.amount) * growth)
-        pressure = 0.7 * (self.wander(1, rng)[:, 0] + attempt.novelty * person.standard_normal()).clip(-3, 3)
+        pressure = 0.7 * (self.wander(1, rng)[:, 0] + attempt.novelty * rng.standard_normal()).clip(-3, 3)
         points = self._tails.varied(points, hand.tails * attempt.amount, rng)
         if attempt.skill is not None:
             # A careful tracing is the slowest, and so the shakiest.
-            shake = hand.tremor * (0.5 + attempt.skill) * person.random() * self.layout.letter
+            shake = hand.tremor * (0.5 + attempt.skill) * rng.random() * self.layout.letter
             points += self._noise[2] @ rng.normal(0, shake, (_FIELDS, 2))
         drawn = drawn_lines(self.strokes, hand, attempt.amount, rng)
-        darkness, width = np.exp(hand.darker + hand.darkness * pressure), np.exp(hand.width * pressure)
+        darkness, width = np.exp(hand.darkness * pressure + hand.crisper), np.exp(hand.width * pressure - hand.crisper)
         return lay(self.strokes, points * size, drawn, darkness, width)
 
     @cached_property

@@ -15,7 +15,7 @@ _TEMPO = slice(_LAYOUT.stop, _LAYOUT.stop + _WAVES + 1)
 _PRESS = slice(_TEMPO.stop, None)
 
 # One standard deviation of a writer's signatures about their mean, in the population, as log ratios.
-_DURATION, _RHYTHM, _FLIGHTS, _PRESS_LEVEL, _PRESS_PATTERN = 0.06, 0.05, 0.17, 0.085, 0.035
+_DURATION, _RHYTHM, _FLIGHTS, _PRESS_LEVEL, _PRESS_PATTERN = 0.05, 0.065, 0.17, 0.085, 0.035
 _FLUENT_MS = 40
 _MATCHED_NODES = 1500
 _INDEPENDENT_NODES = 40

@@ -8,9 +8,10 @@ from signatures.limits import MAX_POINTS
 from signatures.types import Floats, Ints, PenSignature
 
 _SLOW_JITTER, _RESTORED_JITTER = 0.45, 1.1
+_RAMP_MS = 35
 
 
-def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignature:
+def record(track: Track, reference: Track, device: Device, rng: np.random.Generator) -> PenSignature:
     first, last = track.strokes.T
     spans = track.times[last] - track.times[first]
     counts = np.rint(spans / device.period).astype(int) + 1
@@ -31,7 +32,7 @@ def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignatu
     when = np.interp(ticks, ticks[ends], track.times[np.array([first, first + edge, last - edge, last]).T.ravel()])
     places = np.interp(when, track.times, np.arange(len(track.times)))
 
-    # Jitter and touch belong to the device's own time, so they are replayed from each end and not stretched.
+    # Jitter belongs to the device's own time, so it is replayed from each end and not stretched.
     nodes, remaining = (last - first)[stroke], counts[stroke] - 1 - number
     inward = np.minimum(number, remaining)
     folded = np.where(inward < nodes * 0.6, inward, nodes // 4 + inward % (nodes // 2 + 1))
@@ -44,7 +45,12 @@ def record(track: Track, device: Device, rng: np.random.Generator) -> PenSignatu
     lost = track.jitter[nearest] - _cubic(track.jitter, places, first[stroke], last[stroke])
     jitter += _RESTORED_JITTER * lost * pace[:, None] ** 2
     x, y = (_cubic(track.points, places, first[stroke], last[stroke]) + jitter).T
-    pressure = np.interp(when, track.times, track.press) * track.touch[replayed]
+    # Wherever a stroke now begins and ends, the pen lands and leaves as it did on the reference's stroke there.
+    own_first, own_last = reference.strokes[np.searchsorted(reference.strokes[:, 1], nearest)].T
+    ramp = np.clip(np.where(number <= remaining, own_first + inward, own_last - inward), own_first, own_last)
+    on_ramp = np.exp(-((inward * device.period / _RAMP_MS) ** 2))
+    touch = on_ramp * track.touch[ramp] + (1 - on_ramp) * np.interp(when, track.times, track.touch)
+    pressure = np.interp(when, track.times, track.press) * touch
     azimuth, altitude = track.angles[nearest].T
     channels = {"x": x, "y": y, "t": t, "pressure": pressure, "azimuth": azimuth, "altitude": altitude}
     return device.report(channels, starts.tolist())

@@ -84,8 +84,8 @@ class PenSource(Source):
 
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> PenSignature:
         hand, track = hands.WRITER if attempt.skill is None else hands.FORGER, self.track
-        person = attempt.rng if attempt.skill is None else attempt.forger
-        size = track.size * np.exp(person.normal(0, hand.size * attempt.novelty * min(1, attempt.amount)))
+        rng = attempt.rng
+        size = track.size * np.exp(rng.normal(0, hand.size * attempt.novelty * min(1, attempt.amount)))
         level = float(track.press.mean())
         press = level * (track.press / level) ** hand.own_press
         moves = np.diff(points - self.points, axis=0, prepend=0) * self._moving
@@ -93,13 +93,13 @@ class PenSource(Source):
             track,
             points=(self.points + np.cumsum(moves, axis=0)) * size,
             durations=track.durations * np.exp(change[:, 2]),
-            press=press * np.exp(change[:, 3] + person.normal(-hand.lighter, hand.press_level)),
-            angles=track.angles + person.normal(0, attempt.amount * hand.grip, 2) * np.ptp(track.angles, axis=0),
+            press=press * np.exp(change[:, 3] + rng.normal(-hand.lighter, hand.press_level)),
+            angles=track.angles + rng.normal(0, attempt.amount * hand.grip, 2) * np.ptp(track.angles, axis=0),
         )
         made = replace(in_character(made, track), down=touches(track, self.device.period, hand, attempt))
         if attempt.skill is not None:
-            made = laboured(made, size, attempt.skill, attempt)
-        return record(made, self.device, attempt.rng)
+            made = laboured(made, size, attempt.skill, rng)
+        return record(made, track, self.device, rng)
 
     @cached_property
     def _beat(self) -> Floats:

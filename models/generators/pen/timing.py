@@ -44,11 +44,11 @@ def in_character(track: Track, reference: Track) -> Track:
     return replace(track, durations=durations)
 
 
-def laboured(track: Track, size: float, skill: float, attempt: Attempt) -> Track:
+def laboured(track: Track, size: float, skill: float, rng: np.random.Generator) -> Track:
     """A forger draws rather than writes: slowly, in halting pushes, stopping at the turns. Care takes longer."""
-    lengths, rng = step_lengths(track.points), attempt.rng
+    lengths = step_lengths(track.points)
     speed = 1000 * lengths[track.down].sum() / size / track.durations[track.down].sum()
-    personal = np.exp(_SLOWER_SCATTER * (0.8 * attempt.forger.standard_normal() + 0.6 * rng.standard_normal()))
+    personal = rng.lognormal(0, _SLOWER_SCATTER)
     slower = min(_SLOWEST, (0.5 + skill) * _SLOWER * (speed / _USUAL_SPEED) ** _HASTE * personal)
     durations = track.durations * np.exp(np.where(track.down, slower, 1.2 * slower + _SLOWER_IN_FLIGHT))
     pace = blur(lengths, track, 15) / (lengths[track.down].mean() + 1e-12)

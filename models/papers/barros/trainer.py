@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from models.checkpoint import Checkpoint
+from models.descent import descend
 from models.papers import weights
 from models.papers.barros import networks
 from models.papers.barros.recipe import Recipe
@@ -57,11 +58,11 @@ class Trainer:
 
         on_real, on_fake = self._discriminator(real)[0], self._discriminator(fake.detach())[0]
         discriminator_loss = softplus(-on_real[0]) + softplus(on_fake[0])
-        weights.descend(discriminator_optimiser, discriminator_loss + _code_loss(on_fake, latent))
+        descend(discriminator_optimiser, discriminator_loss + _code_loss(on_fake, latent))
 
         verdict = self._discriminator(fake)[0]
         generator_loss = softplus(-verdict[0])
-        weights.descend(generator_optimiser, generator_loss + _code_loss(verdict, latent))
+        descend(generator_optimiser, generator_loss + _code_loss(verdict, latent))
         return torch.stack([generator_loss, discriminator_loss, on_real[0].sigmoid(), on_fake[0].sigmoid()]).detach()
 
     def _latents(self, count: int, rng: torch.Generator) -> Tensor:
