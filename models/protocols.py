@@ -7,21 +7,14 @@ from typing import Any, Literal, Protocol
 from pydantic import BaseModel, ConfigDict, Field
 
 from models.checkpoint import Checkpoint
+from signatures.errors import CodedError
 from signatures.types import Pixels, Signature
 
 Kind = Literal["genuine", "forgery"]
 
 
-class ModelError(ValueError):
+class ModelError(CodedError):
     """A request that this model cannot serve. Trying again does not help."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
 
 
 class TrainingOptions(BaseModel):

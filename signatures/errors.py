@@ -1,8 +1,8 @@
-"""Why a signature was refused."""
+"""Refusals that name their cause."""
 
 
-class SignatureError(ValueError):
-    """Input that cannot be used. `code` is stable; the message names the cause and holds no signature data."""
+class CodedError(ValueError):
+    """`code` is stable; the message names the cause and holds no signature data."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -11,3 +11,7 @@ class SignatureError(ValueError):
 
     def __str__(self) -> str:
         return self.message
+
+
+class SignatureError(CodedError):
+    """Input that cannot be used."""

@@ -11,6 +11,7 @@ from models.generators.image.strokes import Strokes
 from signatures.types import Floats, Ints
 
 _STRAIGHT_ON = 4  # nodes over which an end's direction is taken
+_SAME_DIRECTION = 0.7  # cosine
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Tails:
         # A tail stops where another stroke rests on it, and where it turns away from the direction of its tip.
         steps = np.diff(strokes.nodes, axis=0, append=strokes.nodes[-1:])
         tips = np.where(finishing, np.maximum(last - _STRAIGHT_ON, first), np.minimum(first + _STRAIGHT_ON, last - 1))
-        turned = (np.einsum("ij,ij->i", steps, steps[tips]) < 0) & strokes.continues
+        turned = (np.einsum("ij,ij->i", steps, steps[tips]) < _SAME_DIRECTION * strokes.spacing**2) & strokes.continues
         stops = np.union1d(strokes.links[:, 1], np.flatnonzero(turned))
         np.minimum.at(lengths, end[stops], inward[stops])
         return cls(strokes, np.maximum(lengths[end] - inward, 0) * (2 * finishing - 1), end)

@@ -43,7 +43,7 @@ def measure(track: Track, target: Track) -> Floats:
     places = blur(rough - np.arange(len(rough)), track, 15) + np.arange(len(rough))
 
     def matched(values: Floats) -> Floats:
-        return np.interp(places, np.arange(len(values)), values)
+        return np.asarray(np.interp(places, np.arange(len(values)), values))
 
     shifts = np.column_stack([matched(axis) for axis in target.shape.T]) - track.shape
     taken = np.maximum(np.diff(matched(target.times), append=target.times[-1]), 0)

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 from PIL import Image
 
-from signatures.limits import MAX_FILES_PER_REQUEST
 from signatures.invented import InventedWriter
+from signatures.limits import MAX_FILES_PER_REQUEST
 from signatures.writing import write
 from tests.support.cli import EXAMPLES, copy_examples, example, paraph
 
@@ -98,7 +98,9 @@ def test_import_splits_a_writer_who_is_too_large_for_one_request(tmp_path):
 
 
 def test_reading_options_reach_the_service():
-    assert result_of("enroll", "writer-1", example("image", 1), "--page", 2, status=1)["error"]["code"] == "invalid_page"
+    assert (
+        result_of("enroll", "writer-1", example("image", 1), "--page", 2, status=1)["error"]["code"] == "invalid_page"
+    )
     whole, half = (
         result_of("enroll", "writer-1", example("image", 1), "--no-train", "--crop", crop)["samples"][0]["width"]
         for crop in ("0,0,1,1", "0,0,0.5,1")
