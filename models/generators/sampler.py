@@ -49,7 +49,7 @@ class WriterSampler:
 
     def _signing(self, source: Source, amount: float, rng: np.random.Generator) -> tuple[Floats, list[int]]:
         # Below the natural amount, samples close in on the references themselves rather than on their mean.
-        recombined = min(1, amount)
+        recombined = source.recombination * min(1, amount)
         centred = -recombined * (source.basis @ source.code.astype(np.float32))
         expected = amount * _USUAL_DEPARTURE * source.layout.letter * source.layout.looseness * self.codes.unsteadiness
         for _ in range(_CANDIDATES):

@@ -35,6 +35,7 @@ class Source(ABC):
     """
 
     code_size: ClassVar[int]
+    recombination: ClassVar[float] = 1  # how far a sample leaves its reference for the mean and for the others
 
     form: Checkpoint
     layout: Layout

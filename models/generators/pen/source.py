@@ -27,6 +27,7 @@ _DWELLING = 0.3  # of the mean speed
 
 class PenSource(Source):
     code_size = changes.CODE_SIZE
+    recombination = 0.3  # timing differs from one occasion to the next, and its mean is like neither
 
     @staticmethod
     def analyse(signature: Signature) -> Checkpoint:
