@@ -147,7 +147,11 @@ def test_an_interrupted_run_stops_and_the_next_finishes_it(tmp_path):
     for writer in range(1, 4):
         copy_examples(tmp_path / f"in/w{writer}", "pen", [writer])
     arguments = ["augment", tmp_path / "in", tmp_path / "in/out", *QUICK, "--n", 100, "--kind", "genuine"]
-    running = subprocess.Popen([sys.executable, "-m", "app.cli.main", *map(str, arguments)])
+    # A test run in the background ignores SIGINT, and its children would inherit that.
+    running = subprocess.Popen(
+        [sys.executable, "-m", "app.cli.main", *map(str, arguments)],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     journal = tmp_path / "in/out" / JOURNAL_NAME
     while running.poll() is None and not (journal.exists() and journal.read_text().count("\n") > 1):
         time.sleep(0.01)
