@@ -69,11 +69,15 @@ def test_a_straight_line_stays_straight():
     assert np.abs(np.diff(shifts[:, 1], 2)).max() < 0.05 * np.abs(np.diff(ripple[:, 1], 2)).max()
 
 
-@pytest.mark.parametrize("kind", ["genuine", "forgery"])
-def test_samples_keep_size_and_pen_and_are_not_clipped(kind):
+@pytest.mark.parametrize(("kind", "least", "most"), [("genuine", 0.9, 1.1), ("forgery", 1.05, 1.45)])
+def test_samples_keep_the_pen_are_not_clipped_and_only_forgers_write_larger(kind, least, most):
     references, made = signed("image", 3), drawn(trained("image"), 60, kind=kind)
-    for measure, tolerance in ((line_width, 0.1), (lambda image: image.pixels.shape[1], 0.25)):
-        assert np.median([*map(measure, made)]) == pytest.approx(np.median([*map(measure, references)]), rel=tolerance)
+
+    def ratio(measure):
+        return np.median([*map(measure, made)]) / np.median([*map(measure, references)])
+
+    assert ratio(line_width) == pytest.approx(1, abs=0.1)
+    assert least < ratio(lambda image: image.pixels.shape[1]) < most
     assert all(ink(sample)[[0, -1]].max() == ink(sample)[:, [0, -1]].max() == 0 for sample in made)
 
 

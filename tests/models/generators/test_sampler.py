@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from models import catalog
 from models.generators.sampler import WriterSampler
 from models.protocols import ModelError, SampleRequest
 from models.sketch import distances, sketches
@@ -30,9 +31,10 @@ def test_one_reference_gives_no_copies(modality):
 
 
 def test_samples_are_nearer_their_writer_than_others(modality):
-    made = sketches(drawn(trained(modality), 20))
-    nearest = [distances(made, sketches(signed(modality, 3, writer))).min(axis=1) for writer in (3, 4, 5)]
-    assert np.mean(np.argmin(nearest, axis=0) == 0) >= 0.9
+    verifier = catalog.verifier("paraph", modality).load()
+    templates = [verifier.enroll(signed(modality, 3, writer), None) for writer in (3, 4, 5)]
+    for sample in drawn(trained(modality), 20):
+        assert np.argmax([template.compare(sample).score for template in templates]) == 0
 
 
 def test_variation_sets_the_distance_from_the_references(modality):
