@@ -41,7 +41,7 @@ def published_gan(examples: list[ImageSignature], device: str) -> None:
     from models.training import train
 
     start = time.perf_counter()
-    checkpoint = train("cdcgan", TrainingSet(examples), {"size": "256x256", "epochs": 2}, Monitor(device=device))
+    checkpoint = train("cdcgan", TrainingSet(examples), {"preset": "paper", "epochs": 2}, Monitor(device=device))
     shape = load_sampler(checkpoint).sample(SampleRequest(), 0).signature.pixels.shape
     print(f"cdcgan on {device}: 2 epochs in {time.perf_counter() - start:.1f} s; the CPU drew a sample of {shape}")
 

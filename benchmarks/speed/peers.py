@@ -82,6 +82,6 @@ def _cdcgan(data: TrainingSet) -> float:
                 raise InterruptedError
 
     with suppress(InterruptedError):
-        train("cdcgan", data, {"size": "256x256"}, Monitor(progress))
+        train("cdcgan", data, {"preset": "paper"}, Monitor(progress))
     done, taken = np.subtract(marks[-1], marks[0])
     return float(taken / done)

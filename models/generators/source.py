@@ -83,6 +83,11 @@ class Source(ABC):
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> Signature:
         """The signature whose nodes are at `points`, and whose other channels differ by `change`."""
 
+    def prepared(self) -> Self:
+        """With the large arrays that drawing needs already built, so that a cache can tell its true size."""
+        _ = self.basis, self.stroke_changes(False, np.random.default_rng(0))
+        return self
+
     @cached_property
     def habits(self) -> Floats:
         return measure(self.steps(self.points), self.layout)

@@ -62,6 +62,7 @@ class WriterGan:
         for i in range(checkpoint.manifest["references"]):
             relations = checkpoint.part(f"relations.{i}")
             partners = tuple(relations.manifest["partners"])
-            sources.append(self.medium(checkpoint.part(f"form.{i}"), layout, partners=partners, **relations.tensors))
+            source = self.medium(checkpoint.part(f"form.{i}"), layout, partners=partners, **relations.tensors)
+            sources.append(source.prepared())
         network = checkpoint.part("network")
         return WriterSampler(sources, CodeGenerator(network.tensors, network.manifest["known"]))
