@@ -1,9 +1,7 @@
 """Every command, from start to exit, with the peak memory of its largest process."""
 
-import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,6 +12,13 @@ from signatures.writing import write
 from tests.support.servers import PARAPH
 
 _WRITERS = 10
+# A child's peak starts at its parent's size, so each command gets a small parent.
+_TIMER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
+"""
 
 
 def measure() -> Rows:
@@ -22,13 +27,11 @@ def measure() -> Rows:
         environment = api.server.env | {"PARAPH_URL": api.server.url}
 
         def run(line: str) -> tuple[str, str]:
-            start = time.perf_counter()
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            child = subprocess.Popen([PARAPH, *line.split()], cwd=home, env=environment, **quiet)
-            _, child.returncode, usage = os.wait4(child.pid, 0)
-            peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-            status = f", status {os.waitstatus_to_exitcode(child.returncode)}" if child.returncode else ""
-            return f"`paraph {line}`", f"{duration(time.perf_counter() - start)}, {megabytes(peak)}{status}"
+            command = [sys.executable, "-c", _TIMER, PARAPH, *line.split()]
+            taken, peak, status = subprocess.check_output(command, cwd=home, env=environment).split()
+            memory = megabytes(int(peak) * (1 if sys.platform == "darwin" else 1024))
+            failure = f", status {int(status)}" if int(status) else ""
+            return f"`paraph {line}`", f"{duration(float(taken))}, {memory}{failure}"
 
         yield run("--help")
         yield run("demo")
