@@ -17,6 +17,7 @@ Array = TypeVar("Array", bound=Any)
 
 LATENT = 12
 _HIDDEN = 12
+_PRIOR_AMOUNT = 1.5  # how many references the prior is worth, for the amount by which a writer varies
 
 
 def prior_weights(size: int) -> dict[str, Floats]:
@@ -27,6 +28,11 @@ def prior_weights(size: int) -> dict[str, Floats]:
         "output": np.zeros((_HIDDEN, size)),
     }
     return {name: values.astype(np.float32) for name, values in weights.items()}
+
+
+def likely_unsteadiness(squares: float, known: int) -> float:
+    """From the sum of the squared codes of `known` references about their mean, for each number in a code."""
+    return float(np.sqrt((squares + _PRIOR_AMOUNT) / (known - 1 + _PRIOR_AMOUNT)))
 
 
 def generate(weights: Mapping[str, Array], noise: Array) -> Array:
@@ -53,7 +59,7 @@ class CodeGenerator:
 
     @cached_property
     def unsteadiness(self) -> float:
-        """How much the writer varies, where 1 is the population's usual amount."""
+        """How much the writer varies, where 1 is the prior's amount."""
         noise = np.random.default_rng(0).standard_normal((256, LATENT + len(self.weights["gain"])))
         return float(np.sqrt(np.mean(generate(self.weights, noise) ** 2)))
 
@@ -61,6 +67,14 @@ class CodeGenerator:
     def stroke_freedom(self) -> float:
         """The factor for changes finer than a code. A writer whose layout is steady has steadier strokes too."""
         return float(np.sqrt(self.unsteadiness))
+
+    def licence(self, usual_variance: float) -> float:
+        """The factor for all of this writer's changes, from how they compare with others who gave as many references.
+
+        Registration and the prior both shrink the differences between writers, and the power restores them.
+        """
+        usual = likely_unsteadiness(usual_variance * (self.known - 1), self.known)
+        return float(np.clip((self.unsteadiness / usual) ** 1.5, 0.7, 1.4))
 
     def draw(self, rng: np.random.Generator) -> Floats:
         # The estimated mean is itself off by 1 / known of the variance, and a new signature shows both.

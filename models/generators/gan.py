@@ -7,7 +7,7 @@ import torch
 from torch.nn.functional import softplus
 
 from models.descent import descend
-from models.generators.codes import LATENT, CodeGenerator, generate, prior_weights
+from models.generators.codes import LATENT, CodeGenerator, generate, likely_unsteadiness, prior_weights
 from signatures.types import Floats
 
 EPOCHS = 20
@@ -16,8 +16,7 @@ _BATCH = 256
 _CRITIC_WIDTH = 64
 _LEARNING_RATE = 1.5e-2
 _MATCHING = 3
-# How many references the prior is worth, for the directions in which a writer varies and for the amount.
-_PRIOR_DIRECTIONS, _PRIOR_AMOUNT = 4, 1.5
+_PRIOR_DIRECTIONS = 4  # how many references the prior is worth, for the directions in which a writer varies
 
 
 def train_codes(
@@ -73,7 +72,7 @@ def _examples(codes: Floats, rng: np.random.Generator) -> Floats:
     freedom = known - 1
     trust = freedom / (freedom + _PRIOR_DIRECTIONS)
     measured = float(np.sum(codes**2)) / size
-    amount = np.sqrt((measured + _PRIOR_AMOUNT) / (freedom + _PRIOR_AMOUNT))
+    amount = likely_unsteadiness(measured, known)
     directions = codes * np.sqrt(known / max(measured, 1e-6))
     picks = rng.integers(known, size=(_STEPS_AN_EPOCH, _BATCH))
     own = directions[picks] * rng.choice([-1, 1], (*picks.shape, 1))

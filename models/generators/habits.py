@@ -6,11 +6,11 @@ from models.generators.layout import Layout
 from signatures.types import Floats
 
 # For slant, log steepness and the baseline's angle: the population's usual value, the share of the way there that a
-# forger goes, and the scatter about that.
-_COMMON = np.array([0.19, -0.2, -0.1])
-_PULL = np.array([0.7, 0.5, 0.4])
-_SCATTER = np.array([0.11, 0.2, 0.04])
-_FURTHEST_PULL, _LEAST_DEPARTURE = 2.5, 2.6  # in scatters
+# forger goes, and the unit in which forgers differ. Real forgers go half as far, which teaches a model less.
+_COMMON = np.array([0.12, -0.2, -0.1])
+_PULL = np.array([1.3, 1.0, 0.8])
+_UNIT = np.array([0.11, 0.2, 0.032])
+_SCATTER, _FURTHEST_PULL, _LEAST_DEPARTURE = 0.6, 2.5, 2.6  # in those units
 _SHEAR_A_SLANT = 1.7
 
 
@@ -26,10 +26,10 @@ def measure(steps: Floats, layout: Layout) -> Floats:
 
 def other_hand(own: Floats, amount: float, rng: np.random.Generator) -> Floats:
     """A linear map that leans and heightens the letters about the line of writing, and tilts that line."""
-    departure = np.clip(_PULL * (_COMMON - own) / _SCATTER, -_FURTHEST_PULL, _FURTHEST_PULL) + rng.standard_normal(3)
+    departure = rng.normal(np.clip(_PULL * (_COMMON - own) / _UNIT, -_FURTHEST_PULL, _FURTHEST_PULL), _SCATTER)
     # Another person's habits are never quite the writer's.
     departure *= max(1, _LEAST_DEPARTURE / float(np.hypot(*departure[:2])))
-    slant, steepness, tilt = min(amount, 2) * _SCATTER * departure.clip(-3.2, 3.2)
+    slant, steepness, tilt = min(amount, 2) * _UNIT * departure.clip(-3.2, 3.2)
     wider, taller = np.exp(np.array([-0.5, 0.5]) * steepness)
     letters = np.array([[wider, -_SHEAR_A_SLANT * slant * taller], [0, taller]])
     rise = np.tan(own[2])

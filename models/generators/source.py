@@ -1,6 +1,7 @@
 """One reference, analysed so that it can be written again. Each modality fills in how."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self
@@ -35,6 +36,8 @@ class Source(ABC):
     """
 
     code_size: ClassVar[int]
+    usual_variance: ClassVar[float]  # of the codes measured on one writer's references
+    code_share: ClassVar[float] = 1  # of a generated code, since `stroke_changes` moves the same things again
     recombination: ClassVar[float] = 1  # how far a sample leaves its reference for the mean and for the others
 
     form: Checkpoint
@@ -83,9 +86,14 @@ class Source(ABC):
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> Signature:
         """The signature whose nodes are at `points`, and whose other channels differ by `change`."""
 
+    @classmethod
+    def compared(cls, sources: Sequence[Self]) -> Sequence[Self]:
+        """One writer's sources, each with whatever else it can learn from the rest."""
+        return sources
+
     def prepared(self) -> Self:
         """With the large arrays that drawing needs already built, so that a cache can tell its true size."""
-        _ = self.basis, self.stroke_changes(False, np.random.default_rng(0))
+        _ = self.basis, self.stroke_changes(True, np.random.default_rng(0))
         return self
 
     @cached_property

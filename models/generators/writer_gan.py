@@ -63,6 +63,7 @@ class WriterGan:
             relations = checkpoint.part(f"relations.{i}")
             partners = tuple(relations.manifest["partners"])
             source = self.medium(checkpoint.part(f"form.{i}"), layout, partners=partners, **relations.tensors)
-            sources.append(source.prepared())
+            sources.append(source)
+        prepared = [source.prepared() for source in (self.medium.compared(sources) if self.learns else sources)]
         network = checkpoint.part("network")
-        return WriterSampler(sources, CodeGenerator(network.tensors, network.manifest["known"]))
+        return WriterSampler(prepared, CodeGenerator(network.tensors, network.manifest["known"]))

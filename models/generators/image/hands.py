@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Hand:
-    """Standard deviations, except for the last five."""
+    """Standard deviations, except for the last six."""
 
     size: float
     stroke_place: float
@@ -18,24 +18,26 @@ class Hand:
     width: float  # the line's response to pressure
     larger: float
     common_boldness: float  # the share of the way that the size goes towards the usual one for this pen
-    crisper: float  # darker and finer
+    darker: float
+    finer: float
     blunt_share: float
     lifts: float  # expected number
 
 
 WRITER = Hand(
-    size=0.07,
-    stroke_place=0.07,
+    size=0.05,
+    stroke_place=0.11,
     stroke_shape=0.03,
-    loops=0.15,
+    loops=0.08,
     loop_habit=0.02,
-    tails=0.25,
+    tails=0.18,
     tremor=0,
     darkness=0.04,
     width=0.04,
     larger=0,
     common_boldness=0,
-    crisper=0,
+    darker=0,
+    finer=0,
     blunt_share=0,
     lifts=0.5,
 )
@@ -43,16 +45,17 @@ WRITER = Hand(
 FORGER = Hand(
     size=0.06,
     stroke_place=0.02,
-    stroke_shape=0.01,
+    stroke_shape=0.02,
     loops=0.04,
-    loop_habit=0.2,
-    tails=0.3,
-    tremor=0.004,
-    darkness=0.05,
-    width=0.06,
-    larger=0.19,
+    loop_habit=0.06,
+    tails=0.4,
+    tremor=0.003,
+    darkness=0.03,
+    width=0.04,
+    larger=0.08,
     common_boldness=0.4,
-    crisper=0.05,
+    darker=0.06,
+    finer=0.08,
     blunt_share=0.5,
     lifts=1.5,
 )

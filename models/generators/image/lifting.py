@@ -41,7 +41,7 @@ def lift(image: ImageSignature) -> Strokes:
         pen=np.empty(0),
         tones=_tones(ink),
     )
-    if len(np.unique(bare.tones)) == 2 and pen_width * shrink > 3:
+    if bare.two_level and pen_width * shrink > 3:
         # The steps on a two-level edge belong to the old pixel grid, and the new grid will cut its own.
         ink = np.atleast_3d(cv2.GaussianBlur(ink, (0, 0), 0.8))
     ribbon, pen = _ribbon(ink, bare, radius, pen_width * shrink)

@@ -9,6 +9,7 @@ import numpy as np
 from models.checkpoint import Checkpoint
 from models.generators.image import hands
 from models.generators.image.ends import Tails, drawn_lines
+from models.generators.image.evenness import evening
 from models.generators.image.fluency import fluent
 from models.generators.image.graph import smooth, smooth_noise
 from models.generators.image.laying import lay
@@ -24,10 +25,12 @@ _PLACE_REACH, _SHAPE_REACH, _LOOP_REACH, _TAIL_REACH = 1.2, 0.3, 0.5, 2.0
 _TREMOR_NODES = 0.8
 _USUAL_BOLDNESS = 0.026  # the pen's width over the signature's size
 _USUAL_TURN = 0.075  # radians a node
+_EVENING_SHAPE = 6  # of the gamma distribution of how far a forger evens out the layout
 
 
 class ImageSource(Source):
     code_size = CODE_SIZE
+    usual_variance = 0.15
 
     @staticmethod
     def analyse(signature: Signature) -> Checkpoint:
@@ -74,7 +77,8 @@ class ImageSource(Source):
         modes, counts = self._modes
         sizes = np.repeat([hand.stroke_place, hand.stroke_shape, hand.loops, hand.loop_habit], counts)
         mix = self.layout.looseness * sizes * rng.standard_normal(len(sizes))
-        return np.reshape(modes @ mix.astype(np.float32), (-1, 2))
+        shifts = np.reshape(modes @ mix.astype(np.float32), (-1, 2))
+        return shifts + rng.gamma(_EVENING_SHAPE, 1 / _EVENING_SHAPE) * self._evening if forged else shifts
 
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> ImageSignature:
         hand = hands.WRITER if attempt.skill is None else hands.FORGER
@@ -91,7 +95,9 @@ class ImageSource(Source):
             shake = hand.tremor * (0.5 + attempt.skill) * rng.random() * self.layout.letter
             points += self._noise[2] @ rng.normal(0, shake, (_FIELDS, 2))
         drawn = drawn_lines(self.strokes, hand, attempt.amount, rng)
-        darkness, width = np.exp(hand.darkness * pressure + hand.crisper), np.exp(hand.width * pressure - hand.crisper)
+        # A slow pen leaves a darker and finer line. Cut to two levels, the one makes up for the other.
+        finer = 0 if self.strokes.two_level else hand.finer
+        darkness, width = np.exp(hand.darkness * pressure + hand.darker), np.exp(hand.width * pressure - finer)
         return lay(self.strokes, points * size, drawn, darkness, width)
 
     @cached_property
@@ -105,6 +111,10 @@ class ImageSource(Source):
     @cached_property
     def _nodes_a_letter(self) -> float:
         return self.layout.letter * self._size / self.strokes.spacing
+
+    @cached_property
+    def _evening(self) -> Floats:
+        return self._fluent(evening(self.points, self.layout.letter))
 
     @cached_property
     def _tails(self) -> Tails:

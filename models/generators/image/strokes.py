@@ -56,6 +56,10 @@ class Strokes:
         return float(across.sum() / max(across.max(), 1) / COLUMNS_A_PIXEL)
 
     @cached_property
+    def two_level(self) -> bool:
+        return len(np.unique(self.tones)) == 2
+
+    @cached_property
     def weight(self) -> Floats:
         """The ink at each node, where 1 is the usual amount."""
         ink = self.ribbon.reshape(len(self.nodes), -1).mean(axis=1)

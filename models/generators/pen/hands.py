@@ -14,7 +14,9 @@ class Hand:
     loops: float  # by which curves swell, shrink and lean
     loop_habit: float  # the same, shared by the whole signature
     tails: float  # milliseconds
-    rhythm: float
+    tempo: float  # of the whole signature
+    phrasing: float  # of its parts
+    rhythm: float  # from stroke to stroke
     flights: float
     press: float
     press_level: float
@@ -27,21 +29,23 @@ class Hand:
 
 WRITER = Hand(
     size=0.09,
-    stroke_place=0.09,
+    stroke_place=0.05,
     drift=0.07,
-    stroke_shape=0.028,
-    loops=0.2,
+    stroke_shape=0.022,
+    loops=0.24,
     loop_habit=0.05,
-    tails=15,
-    rhythm=0.1,
-    flights=0.4,
-    press=0.06,
+    tails=6,
+    tempo=0.1,
+    phrasing=0.1,
+    rhythm=0.15,
+    flights=0.1,
+    press=0.07,
     press_level=0,
     grip=0.1,
     lighter=0,
     own_press=1,
-    lifts=0.15,
-    join_share=0.25,
+    lifts=0.05,
+    join_share=0.1,
 )
 
 FORGER = Hand(
@@ -49,16 +53,18 @@ FORGER = Hand(
     stroke_place=0.08,
     drift=0.06,
     stroke_shape=0.02,
-    loops=0.18,
-    loop_habit=0.15,
-    tails=20,
-    rhythm=0.1,
+    loops=0.08,
+    loop_habit=0.12,
+    tails=10,
+    tempo=0,
+    phrasing=0,
+    rhythm=0.03,
     flights=0.6,
     press=0.22,
     press_level=0.28,
     grip=0.4,
     lighter=0.2,
     own_press=0.2,
-    lifts=0.5,
-    join_share=0.4,
+    lifts=0.35,
+    join_share=0.15,
 )

@@ -3,7 +3,8 @@
 A change has four channels: x, y, log duration and log pressure.
 """
 
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Self, cast
 
@@ -20,14 +21,24 @@ from models.generators.source import Attempt, Source
 from signatures.types import Floats, PenSignature, Signature
 
 # How long each kind of change stays alike, in milliseconds.
-_DRIFT_MS, _LOOP_MS, _SHAPE_MS, _RHYTHM_MS = 400, 160, 70, 90
+_DRIFT_MS, _LOOP_MS, _SHAPE_MS, _RHYTHM_MS = 400, 200, 70, 110
+_PHRASES = 6
 _LOOSENESS = 1.15  # signatures on a tablet vary more than those on paper
 _DWELLING = 0.3  # of the mean speed
+# Writers get quicker with practice, so a sample sheds part of its reference's hesitancy.
+_FLUENT_QUANTILE, _SHED, _MOST_HESITANCY = 0.05, 0.7, 0.4
 
 
+@dataclass(frozen=True, eq=False)
 class PenSource(Source):
+    """`hesitancy` is the log of this reference's duration over that of the writer's fluent ones."""
+
+    hesitancy: float = 0
+
     code_size = changes.CODE_SIZE
-    recombination = 0.3  # timing differs from one occasion to the next, and its mean is like neither
+    usual_variance = 0.3
+    code_share = 0.75
+    recombination = 0.5  # timing differs from one occasion to the next, and its mean is like neither
 
     @staticmethod
     def analyse(signature: Signature) -> Checkpoint:
@@ -38,6 +49,12 @@ class PenSource(Source):
     @staticmethod
     def layout_of(form: Checkpoint) -> Layout:
         return replace(Layout.of(Track(**form.tensors).shape), looseness=_LOOSENESS)
+
+    @classmethod
+    def compared(cls, sources: Sequence[Self]) -> Sequence[Self]:
+        taken = np.log([source.track.times[-1] for source in sources])
+        excess = np.clip(taken - np.quantile(taken, _FLUENT_QUANTILE), 0, _MOST_HESITANCY)
+        return [replace(source, hesitancy=float(own)) for source, own in zip(sources, excess, strict=True)]
 
     @cached_property
     def track(self) -> Track:
@@ -81,6 +98,8 @@ class PenSource(Source):
         shifts = self.layout.letter * shifts + swell[:, :2] * self._curves + 0.5 * swell[:, 2:] * self._curves[:, ::-1]
         pauses = rng.normal(0, hand.flights, len(ends) + 1)[np.searchsorted(ends, index, "right")]
         tempo = np.where(self.track.down, hand.rhythm * wander(self._beat, _RHYTHM_MS, 1, rng)[:, 0], pauses)
+        phrasing = hand.phrasing * wander(self._beat, self._beat[-1] / _PHRASES, 1, rng)[:, 0]
+        tempo += phrasing + rng.normal(0, hand.tempo)
         return np.column_stack([shifts, tempo - tempo.var() / 2, hand.press * slow[:, 4]])
 
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> PenSignature:
@@ -90,10 +109,11 @@ class PenSource(Source):
         level = float(track.press.mean())
         press = level * (track.press / level) ** hand.own_press
         moves = np.diff(points - self.points, axis=0, prepend=0) * self._moving
+        quicker = _SHED * min(1, attempt.amount) * self.hesitancy if attempt.skill is None else 0
         made = replace(
             track,
             points=(self.points + np.cumsum(moves, axis=0)) * size,
-            durations=track.durations * np.exp(change[:, 2]),
+            durations=track.durations * np.exp(change[:, 2] - quicker),
             press=press * np.exp(change[:, 3] + rng.normal(-hand.lighter, hand.press_level)),
             angles=track.angles + rng.normal(0, attempt.amount * hand.grip, 2) * np.ptp(track.angles, axis=0),
         )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.generators.pen.hands import Hand
-from models.generators.pen.track import Track, blur, step_lengths
+from models.generators.pen.track import Track, blur, log_speeds, step_lengths
 from models.generators.source import Attempt
 from signatures.jit import compiled
 from signatures.types import Floats
@@ -17,7 +17,7 @@ _SLOWER, _SLOWER_SCATTER, _USUAL_SPEED, _HASTE = 0.36, 0.8, 8.0, 1.5
 _SLOWEST, _SLOWER_IN_FLIGHT = 2.0, 0.25
 _HALTING, _HALT_MS, _DAWDLING = 0.15, 90, 0.3
 _STOPS, _STOPPED = 6, 0.14  # hesitations, and the share of time that they add, for each unit of slowness
-_TREMOR, _TREMOR_MS = 0.001, 35
+_TREMOR, _TREMOR_MS = 0.004, 40
 _BRIEF_FLIGHT_MS, _LIFT_MS = 70, 30
 
 
@@ -30,16 +30,12 @@ def wander(times: Floats, milliseconds: float, columns: int, rng: np.random.Gene
 def in_character(track: Track, reference: Track) -> Track:
     """Independent changes to shape and tempo spread the speeds out. This restores the reference's range."""
     down = np.flatnonzero(reference.down)
-    own, new = (
-        np.log(blur(step_lengths(t.points), reference, 10) / t.durations + 1e-9)[down] for t in (reference, track)
-    )
+    new = log_speeds(track, reference)
     order, excess = np.argsort(new), np.zeros(len(track.down))
-    excess[down[order]] = new[order] - np.sort(own)
+    excess[down[order]] = new[order] - reference.speed_range
     excess[down] -= np.median(excess[down])
-    corrected, durations = (
-        (track.durations * np.exp(blur(excess.clip(-1, 1), reference, 6)))[down],
-        track.durations.copy(),
-    )
+    corrected = (track.durations * np.exp(blur(excess.clip(-1, 1), reference, 6)))[down]
+    durations = track.durations.copy()
     durations[down] = corrected * durations[down].sum() / corrected.sum()
     return replace(track, durations=durations)
 

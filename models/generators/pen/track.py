@@ -56,6 +56,15 @@ class Track:
     def period(self) -> float:
         return max(float(np.median(self.durations[self.down])), 1)
 
+    @cached_property
+    def speed_range(self) -> Floats:
+        return np.sort(log_speeds(self, self))
+
+
+def log_speeds(track: Track, reference: Track) -> Floats:
+    """At each node where the reference's pen is down."""
+    return np.asarray(np.log(blur(step_lengths(track.points), reference, 10) / track.durations + 1e-9)[reference.down])
+
 
 def step_lengths(points: Floats) -> Floats:
     return np.asarray(np.hypot(*np.diff(points, axis=0, append=points[-1:]).T))

@@ -33,3 +33,10 @@ def test_it_learns_that_a_steady_writer_varies_less():
     codes = np.random.default_rng(0).standard_normal((8, SIZE))
     steady, loose = (codes_from(learned(codes * size)).std() for size in (0.2, 1.2))
     assert 1.8 * steady < loose
+
+
+def test_a_writer_has_licence_by_how_they_compare_with_the_usual_one():
+    codes = np.random.default_rng(0).standard_normal((8, SIZE))
+    steady, usual, loose = (learned((codes - codes.mean(0)) * size).licence(0.25) for size in (0.2, 0.5, 1.2))
+    assert steady < 0.85 < usual < 1.15 < loose
+    assert CodeGenerator.prior(SIZE).licence(0.25) == pytest.approx(1, abs=0.03)

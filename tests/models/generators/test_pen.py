@@ -56,6 +56,13 @@ def test_genuine_samples_take_the_writers_time_and_careful_forgers_longest():
     assert 1.1 * own < rough < careful
 
 
+def test_a_hesitant_reference_gives_more_fluent_samples():
+    slow = replace(REFERENCE, t=1.5 * REFERENCE.t)
+    trained_on, alone = (drawn(sampler_of([slow, REFERENCE], model), 60)[::2] for model in ("paraph", "prior"))
+    assert duration(alone) == pytest.approx(duration([slow]), rel=0.1)
+    assert 0.85 * duration([REFERENCE]) < duration(trained_on) < 0.8 * duration([slow])
+
+
 def test_strokes_join_and_part():
     assert len({len(sample.starts) for sample in drawn(trained("pen", 1), 40)}) > 1
 
