@@ -14,6 +14,7 @@ from signatures.types import Floats
 
 _CANDIDATES = 200
 _LENDERS = 2
+_RECOMBINED = 0.5  # how far a sample leaves its reference for the mean; a writer is like each occasion, not their mean
 _BORROWED = 0.5
 _FORGER_LAYOUT = 0.5  # in units of the population prior
 # A candidate's distance from the mean layout, over the distance expected, below which it is a copy and above which
@@ -56,7 +57,7 @@ class WriterSampler:
             if not _NEAREST <= np.sqrt(own[:, :2].var(axis=0).mean()) / expected <= _FURTHEST:
                 continue
             # Below the natural amount, samples close in on the references themselves rather than on their mean.
-            borrowed, lenders = _recombined(source, min(1, amount), rng)
+            borrowed, lenders = _recombined(source, _RECOMBINED * min(1, amount), rng)
             change = amount * licence * own + borrowed
             if forged:
                 layout = source.basis[..., :CODE_SIZE] @ rng.standard_normal(CODE_SIZE, np.float32)
@@ -70,7 +71,6 @@ class WriterSampler:
 
 def _recombined(source: Source, share: float, rng: np.random.Generator) -> tuple[Floats, list[int]]:
     """A change towards the writer's mean layout and the strokes of other references, and which those are."""
-    share *= source.recombination
     change = -share * (source.basis @ source.code.astype(np.float32))
     lenders = rng.permutation(len(source.partners))[:_LENDERS]
     if source.residuals is not None:

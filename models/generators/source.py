@@ -38,7 +38,6 @@ class Source(ABC):
     code_size: ClassVar[int]
     usual_variance: ClassVar[float]  # of the codes measured on one writer's references
     code_share: ClassVar[float] = 1  # of a generated code, since `stroke_changes` moves the same things again
-    recombination: ClassVar[float] = 1  # how far a sample leaves its reference for the mean and for the others
 
     form: Checkpoint
     layout: Layout

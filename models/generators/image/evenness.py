@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from signatures.types import Floats
 
 # The share of the way that a forger goes, for each kind of unevenness.
-_HEIGHTS, _TAPER, _CROWDING = 0.7, 0.7, 0.6
+_HEIGHTS, _TAPER, _CROWDING = 0.8, 0.7, 0.6
 _LEVELS = np.linspace(0, 1, 7)
 _USUAL_HEIGHTS = ndtri(0.06 + 0.88 * _LEVELS)
 _STEEPEST_TAPER = 0.3

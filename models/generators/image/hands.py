@@ -26,7 +26,7 @@ class Hand:
 
 WRITER = Hand(
     size=0.05,
-    stroke_place=0.11,
+    stroke_place=0.125,
     stroke_shape=0.03,
     loops=0.08,
     loop_habit=0.02,
@@ -49,13 +49,13 @@ FORGER = Hand(
     loops=0.04,
     loop_habit=0.06,
     tails=0.4,
-    tremor=0.003,
-    darkness=0.03,
-    width=0.04,
-    larger=0.08,
+    tremor=0.002,
+    darkness=0.02,
+    width=0.03,
+    larger=0.06,
     common_boldness=0.4,
     darker=0.06,
-    finer=0.08,
+    finer=0.09,
     blunt_share=0.5,
     lifts=1.5,
 )

@@ -38,7 +38,6 @@ class PenSource(Source):
     code_size = changes.CODE_SIZE
     usual_variance = 0.3
     code_share = 0.75
-    recombination = 0.5  # timing differs from one occasion to the next, and its mean is like neither
 
     @staticmethod
     def analyse(signature: Signature) -> Checkpoint:
