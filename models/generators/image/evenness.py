@@ -13,6 +13,7 @@ _USUAL_HEIGHTS = ndtri(0.06 + 0.88 * _LEVELS)
 _STEEPEST_TAPER = 0.3
 _CROWD_REACH, _FURTHEST = 0.5, 0.8  # in letters
 _NEIGHBOURS = 300
+_MOST_RESHAPING = 0.22  # of the log of width over height
 
 
 def evening(points: Floats, letter: float) -> Floats:
@@ -26,6 +27,14 @@ def evening(points: Floats, letter: float) -> Floats:
     shifts = _CROWDING * _from_crowds(points, _CROWD_REACH * letter)
     shifts[:, 1] += _HEIGHTS * (_usual(heights) - heights) - _TAPER * _taper(along, heights) * heights
     return np.asarray(shifts.clip(-_FURTHEST * letter, _FURTHEST * letter))
+
+
+def in_proportion(points: Floats, model: Floats, amount: float) -> Floats:
+    """Whatever happens to the letters, a forger can see the outline, and keeps near its proportions."""
+    wider, taller = np.log((points.std(axis=0) + 0.01) / (model.std(axis=0) + 0.01))
+    most = _MOST_RESHAPING * amount
+    excess = wider - taller - most * np.tanh((wider - taller) / most)
+    return np.asarray(points * np.exp([-excess / 2, excess / 2]))
 
 
 def _usual(heights: Floats) -> Floats:

@@ -60,11 +60,11 @@ FORGER = Hand(
     phrasing=0,
     rhythm=0.03,
     flights=0.6,
-    press=0.22,
+    press=0.32,
     press_level=0.28,
     grip=0.4,
     lighter=0.2,
-    own_press=0.2,
+    own_press=0,
     lifts=0.35,
     join_share=0.15,
 )

@@ -13,7 +13,7 @@ from signatures.types import Floats
 
 # A forger's log slowness: its median and scatter for a writer of the usual speed (in sizes a second), and the power
 # of the writer's speed by which it grows.
-_SLOWER, _SLOWER_SCATTER, _USUAL_SPEED, _HASTE = 0.36, 0.8, 8.0, 1.5
+_SLOWER, _SLOWER_SCATTER, _USUAL_SPEED, _HASTE = 0.36, 0.6, 8.0, 2.0
 _SLOWEST, _SLOWER_IN_FLIGHT = 2.0, 0.25
 _HALTING, _HALT_MS, _DAWDLING = 0.15, 90, 0.3
 _STOPS, _STOPPED = 6, 0.14  # hesitations, and the share of time that they add, for each unit of slowness

@@ -81,6 +81,12 @@ def test_samples_keep_the_pen_are_not_clipped_and_only_forgers_write_larger(kind
     assert all(ink(sample)[[0, -1]].max() == ink(sample)[:, [0, -1]].max() == 0 for sample in made)
 
 
+def test_forgeries_keep_the_outlines_proportions():
+    reference = signed("image", 1)[0]
+    aspects = [np.divide(*sample.pixels.shape[:2]) for sample in drawn(trained("image", 1), 30, kind="forgery")]
+    assert np.abs(np.log(aspects / np.divide(*reference.pixels.shape[:2]))).max() < 0.45
+
+
 def test_two_level_ink_stays_two_level():
     reference = ImageSignature(np.where(ink(signed("image", 1)[0]) > 90, 20, 255).astype(np.uint8))
     for sample in drawn(sampler_of([reference]), 3, kind="forgery"):
