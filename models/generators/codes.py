@@ -4,6 +4,7 @@ Codes are scaled so that the population prior is a standard normal. The network 
 that prior, and training bends it towards the codes measured on the writer's references.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -74,7 +75,7 @@ class CodeGenerator:
         Registration and the prior both shrink the differences between writers, and the power restores them.
         """
         usual = likely_unsteadiness(usual_variance * (self.known - 1), self.known)
-        return float(np.clip((self.unsteadiness / usual) ** 1.5, 0.7, 1.4))
+        return min(max(math.pow(self.unsteadiness / usual, 1.5), 0.7), 1.4)
 
     def draw(self, rng: np.random.Generator) -> Floats:
         # The estimated mean is itself off by 1 / known of the variance, and a new signature shows both.

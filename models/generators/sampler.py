@@ -8,6 +8,7 @@ import numpy as np
 from models.generators.codes import CodeGenerator
 from models.generators.habits import other_hand
 from models.generators.layout import CODE_SIZE
+from models.generators.screening import departure, strain
 from models.generators.source import Attempt, Source
 from models.protocols import Kind, ModelError, Sample, SampleRequest
 from signatures.types import Floats
@@ -52,17 +53,18 @@ class WriterSampler:
         expected = _USUAL_DEPARTURE * source.layout.letter * source.layout.looseness * self.codes.unsteadiness
         most_strain = _MOST_STRAIN * (2 if forged else 1) * max(1, amount * max(1, licence)) ** 2
         for _ in range(_CANDIDATES):
-            own = source.basis @ (source.code_share * self.codes.draw(rng)).astype(np.float32)
+            own = source.change_of(source.code_share * self.codes.draw(rng))
             own = own + self.codes.stroke_freedom * source.stroke_changes(False, rng)
-            if not _NEAREST <= np.sqrt(own[:, :2].var(axis=0).mean()) / expected <= _FURTHEST:
+            if not _NEAREST <= departure(own) / expected <= _FURTHEST:
                 continue
             # Below the natural amount, samples close in on the references themselves rather than on their mean.
             borrowed, lenders = _recombined(source, _RECOMBINED * min(1, amount), rng)
             change = amount * licence * own + borrowed
             if forged:
-                layout = source.basis[..., :CODE_SIZE] @ rng.standard_normal(CODE_SIZE, np.float32)
-                change += amount * (_FORGER_LAYOUT * layout + source.stroke_changes(True, rng))
-            if source.strain(source.points + change[:, :2]) <= most_strain:
+                code = np.zeros(source.code_size)
+                code[:CODE_SIZE] = _FORGER_LAYOUT * rng.standard_normal(CODE_SIZE, np.float32)
+                change += amount * (source.change_of(code) + source.stroke_changes(True, rng))
+            if strain(source.points, source.inked, change) <= most_strain:
                 return change, lenders
         raise ModelError(
             "no_fit_sample", "No candidate stayed whole and within the writer's range. Lower the variation."
@@ -71,9 +73,10 @@ class WriterSampler:
 
 def _recombined(source: Source, share: float, rng: np.random.Generator) -> tuple[Floats, list[int]]:
     """A change towards the writer's mean layout and the strokes of other references, and which those are."""
-    change = -share * (source.basis @ source.code.astype(np.float32))
+    change = share * source.towards_mean
     lenders = rng.permutation(len(source.partners))[:_LENDERS]
     if source.residuals is not None:
         shares = share * _BORROWED * (1 + np.tanh(source.wander(len(lenders), rng))) / len(lenders) ** 0.5
-        change += np.einsum("np,pnc->nc", shares, source.residuals[lenders])
+        for column, lender in enumerate(lenders):
+            change += shares[:, column, None] * source.residuals[lender]
     return change, [source.partners[lender] for lender in lenders]

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.checkpoint import Checkpoint
 from models.generators.habits import measure
@@ -63,9 +64,10 @@ class Source(ABC):
     def basis(self) -> Floats:
         """Nodes x channels x code: `basis @ code` is the change that a code stands for."""
 
+    @property
     @abstractmethod
-    def steps(self, points: Floats) -> Floats:
-        """The moves from node to node that leave ink."""
+    def inked(self) -> NDArray[np.bool_]:
+        """Whether the move from each node to the next leaves ink."""
 
     @abstractmethod
     def code_towards(self, other: Self) -> Floats: ...
@@ -97,11 +99,13 @@ class Source(ABC):
 
     @cached_property
     def habits(self) -> Floats:
-        return measure(self.steps(self.points), self.layout)
+        return measure(np.diff(self.points, axis=0)[self.inked[:-1]], self.layout)
 
-    def strain(self, points: Floats) -> float:
-        """The share of the line that is folded back or stretched out of shape. Where the pen dwells hardly counts."""
-        before, after = self.steps(self.points), self.steps(points)
-        squares = np.einsum("ij,ij->i", before, before) + 1e-18
-        stretch = np.einsum("ij,ij->i", before, after) / squares
-        return float(squares[(stretch < 0.15) | (stretch > 3)].sum() / squares.sum())
+    @cached_property
+    def towards_mean(self) -> Floats:
+        """The change that gives this reference the writer's mean code."""
+        return self.change_of(-self.code)
+
+    def change_of(self, code: Floats) -> Floats:
+        """One product of a matrix and a vector, which is several times quicker than a stack of them."""
+        return np.reshape(self.basis.reshape(-1, self.code_size) @ code.astype(np.float32), self.basis.shape[:2])

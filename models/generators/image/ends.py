@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from models.generators.image.hands import Hand
 from models.generators.image.strokes import Strokes
+from signatures.jit import compiled
 from signatures.types import Floats, Ints
 
 _STRAIGHT_ON = 4  # nodes over which an end's direction is taken
@@ -39,29 +40,51 @@ class Tails:
 
     def varied(self, points: Floats, spread: float, rng: np.random.Generator) -> Floats:
         """Each free end stops earlier on its path, or carries on in its direction."""
-        strokes, index = self.strokes, np.arange(len(points))
-        wanted = index + self.slide * np.expm1(rng.normal(0, spread, strokes.free.size).clip(-0.9, 0.6))[self.end]
-        first, last = strokes.ends[strokes.stroke_of].T
-        within = np.clip(wanted, first, last)
-        tip = np.where(wanted > last, last, first)
-        inner = np.clip(np.where(wanted > last, last - _STRAIGHT_ON, first + _STRAIGHT_ON), first, last)
-        onward = (points[tip] - points[inner]) * (np.abs(wanted - within) / np.abs(tip - inner))[:, None]
-        return np.asarray(np.column_stack([np.interp(within, index, axis) for axis in points.T]) + onward)
+        growth = np.expm1(rng.normal(0, spread, self.strokes.free.size).clip(-0.9, 0.6))
+        return _slid(points, self.slide * growth[self.end], self.strokes.ends)
 
 
-def drawn_lines(strokes: Strokes, hand: Hand, amount: float, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Which lines get ink, after blunt ends have lost their tapers and the pen has lifted here and there."""
-    drawn = strokes.continues.copy()
-    taper = max(1, int(np.ceil(2 * strokes.pen_width / strokes.spacing)))
-    long = strokes.lasts - strokes.starts > 6 * taper
-    blunt = strokes.free & long[:, None] & (rng.random(strokes.free.shape) < hand.blunt_share)
-    for start in strokes.starts[blunt[:, 0]]:
-        drawn[start : start + taper] = False
-    for last in strokes.lasts[blunt[:, 1]]:
-        drawn[last - taper : last] = False
-    # The pen leaves the paper where it was already light.
-    chances = np.cumsum(long[strokes.stroke_of] / (strokes.weight + 0.1) ** 4)
-    lifts = min(3, rng.poisson(amount * hand.lifts)) if long.any() else 0
-    for node in np.searchsorted(chances, chances[-1] * rng.random(lifts)):
-        drawn[node : node + taper] = False
-    return drawn
+@dataclass(frozen=True)
+class Breaks:
+    """Where ink may be left out. `taper` counts nodes, and `chances` adds up each node's chance of a lift."""
+
+    strokes: Strokes
+    taper: int
+    tapered: NDArray[np.bool_]
+    chances: Floats
+
+    @classmethod
+    def of(cls, strokes: Strokes) -> Self:
+        taper = max(1, int(np.ceil(2 * strokes.pen_width / strokes.spacing)))
+        long = strokes.lasts - strokes.starts > 6 * taper
+        # The pen leaves the paper where it was already light.
+        chances = np.cumsum(long[strokes.stroke_of] / (strokes.weight + 0.1) ** 4)
+        return cls(strokes, taper, strokes.free & long[:, None], chances)
+
+    def drawn_lines(self, hand: Hand, amount: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+        """Which lines get ink, after blunt ends have lost their tapers and the pen has lifted here and there."""
+        drawn = self.strokes.continues.copy()
+        blunt = self.tapered & (rng.random(self.tapered.shape) < hand.blunt_share)
+        lifts = min(3, rng.poisson(amount * hand.lifts)) if self.chances[-1] else 0
+        gaps = self.chances.searchsorted(self.chances[-1] * rng.random(lifts))
+        for node in (*(self.strokes.ends - (0, self.taper))[blunt], *gaps):
+            drawn[node : node + self.taper] = False
+        return drawn
+
+
+@compiled
+def _slid(points: Floats, slides: Floats, ends: Ints) -> Floats:
+    """Each point moved along its stroke by a number of nodes, and straight on beyond the stroke's ends."""
+    moved = np.empty_like(points)
+    for first, last in ends:
+        for i in range(first, last + 1):
+            place = i + slides[i]
+            if place < first:
+                a, b = first, min(first + _STRAIGHT_ON, last)
+            elif place >= last:
+                a, b = max(last - _STRAIGHT_ON, first), last
+            else:
+                a, b = int(place), int(place) + 1
+            for axis in range(2):
+                moved[i, axis] = points[a, axis] + (points[b, axis] - points[a, axis]) * (place - a) / (b - a)
+    return moved

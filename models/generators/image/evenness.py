@@ -10,7 +10,7 @@ from signatures.types import Floats
 _HEIGHTS, _TAPER, _CROWDING = 0.8, 0.7, 0.6
 _LEVELS = np.linspace(0, 1, 7)
 _USUAL_HEIGHTS = ndtri(0.06 + 0.88 * _LEVELS)
-_STEEPEST_TAPER = 0.3
+_MOST_OPENING, _STEEPEST_TAPER = 1.7, 0.3
 _CROWD_REACH, _FURTHEST = 0.5, 0.8  # in letters
 _NEIGHBOURS = 300
 _MOST_RESHAPING = 0.22  # of the log of width over height
@@ -38,9 +38,11 @@ def in_proportion(points: Floats, model: Floats, amount: float) -> Floats:
 
 
 def _usual(heights: Floats) -> Floats:
-    """The same heights in the same order and with the same spread, but distributed as in most signatures."""
-    ranked = np.interp(heights, np.quantile(heights, _LEVELS), _USUAL_HEIGHTS)
-    return np.asarray(_standard(ranked) * heights.std())
+    """The same heights in the same order and with the same spread, but distributed more as in most signatures."""
+    levels = np.quantile(heights, _LEVELS)
+    # An underline puts much ink at one height, and opening that band in full would bend the strokes that leave it.
+    bands = np.minimum(np.diff(_USUAL_HEIGHTS) * heights.std(), _MOST_OPENING * np.diff(levels))
+    return np.asarray(_standard(np.interp(heights, levels, np.append(0, np.cumsum(bands)))) * heights.std())
 
 
 def _taper(along: Floats, heights: Floats) -> Floats:

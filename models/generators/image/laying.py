@@ -1,6 +1,7 @@
 """Laying lifted ink along strokes that have moved. The line keeps its width however they were stretched."""
 
-import cv2
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,20 +10,22 @@ from signatures.jit import compiled
 from signatures.types import Floats, ImageSignature, Pixels
 
 _MARGIN = 2
+# Where the line hardly turns (a cosine), its ink lies in the box of its normals, but for a share of the radius.
+_NEARLY_STRAIGHT, _BULGE = 0.9, 0.03
 
 
 def lay(strokes: Strokes, nodes: Floats, drawn: NDArray[np.bool_], darkness: Floats, width: Floats) -> ImageSignature:
     """`drawn` tells whether each node's line to the next is there. `darkness` and `width` multiply its own."""
     reach = float((strokes.reach * width).max()) + _MARGIN + 1
-    nodes = nodes - nodes.min(axis=0) + reach
-    columns, rows = np.ceil(nodes.max(axis=0) + reach).astype(int) + 1
+    nodes = nodes + [reach - axis.min() for axis in nodes.T]
+    columns, rows = (math.ceil(axis.max() + reach) + 1 for axis in nodes.T)
     canvas = np.zeros((rows, columns, strokes.ribbon.shape[2]), np.uint8)
     headings = tangents(nodes, strokes.continues)
     left, top, right, bottom = _lay_lines(
         canvas, nodes, headings, drawn, strokes.reach, darkness, width, strokes.ribbon, strokes.tones
     )
-    pixels = cv2.bitwise_not(canvas[top - _MARGIN : bottom + _MARGIN + 1, left - _MARGIN : right + _MARGIN + 1])
-    return ImageSignature(np.asarray(pixels, np.uint8))
+    pixels = ~canvas[top - _MARGIN : bottom + _MARGIN + 1, left - _MARGIN : right + _MARGIN + 1]
+    return ImageSignature(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
 
 
 @compiled
@@ -47,8 +50,12 @@ def _lay_lines(
         dx0, dy0, dx1, dy1 = headings[i, 0], headings[i, 1], headings[i + 1, 0], headings[i + 1, 1]
         opens, closes = i == 0 or not drawn[i - 1], not drawn[i + 1]
         radius = max(reach[i] * width[i], reach[i + 1] * width[i + 1])
-        for y in range(int(min(y0, y1) - radius) + 1, int(max(y0, y1) + radius) + 1):
-            for x in range(int(min(x0, x1) - radius) + 1, int(max(x0, x1) + radius) + 1):
+        wide = high = radius
+        if not (opens or closes) and dx0 * dx1 + dy0 * dy1 > _NEARLY_STRAIGHT:
+            wide *= min(1, max(abs(dy0), abs(dy1)) + _BULGE)
+            high *= min(1, max(abs(dx0), abs(dx1)) + _BULGE)
+        for y in range(int(min(y0, y1) - high) + 1, int(max(y0, y1) + high) + 1):
+            for x in range(int(min(x0, x1) - wide) + 1, int(max(x0, x1) + wide) + 1):
                 past, short = (x - x0) * dx0 + (y - y0) * dy0, (x1 - x) * dx1 + (y1 - y) * dy1
                 if (past < 0 and not opens) or (short < 0 and not closes):
                     continue

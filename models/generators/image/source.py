@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Self, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.checkpoint import Checkpoint
 from models.generators.image import hands
-from models.generators.image.ends import Tails, drawn_lines
+from models.generators.image.ends import Breaks, Tails
 from models.generators.image.evenness import evening, in_proportion
 from models.generators.image.fluency import fluent
 from models.generators.image.graph import smooth, smooth_noise
@@ -60,8 +61,9 @@ class ImageSource(Source):
         basis[..., AFFINE_SIZE:] = self._fluent(basis[..., AFFINE_SIZE:])
         return basis.astype(np.float32)
 
-    def steps(self, points: Floats) -> Floats:
-        return self.strokes.steps(points)
+    @property
+    def inked(self) -> NDArray[np.bool_]:
+        return self.strokes.continues
 
     def code_towards(self, other: Self) -> Floats:
         return layout_code(self.layout, self.strokes, self.points, other.strokes, other.points)
@@ -83,10 +85,8 @@ class ImageSource(Source):
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> ImageSignature:
         hand = hands.WRITER if attempt.skill is None else hands.FORGER
         rng = attempt.rng
-        boldness = np.clip(np.log(self.strokes.pen_width / self._size / _USUAL_BOLDNESS + 1e-9), -0.5, 0.5)
-        growth = (
-            hand.larger + hand.common_boldness * boldness + hand.size * attempt.novelty * rng.normal(size=1).clip(-2, 2)
-        )
+        chance = min(max(rng.normal(), -2), 2)
+        growth = hand.larger + hand.common_boldness * self._boldness + hand.size * attempt.novelty * chance
         size = self._size * np.exp(min(1, attempt.amount) * growth)
         pressure = 0.7 * (self.wander(1, rng)[:, 0] + attempt.novelty * rng.standard_normal()).clip(-3, 3)
         points = self._tails.varied(points, hand.tails * attempt.amount, rng)
@@ -95,7 +95,7 @@ class ImageSource(Source):
             # A careful tracing is the slowest, and so the shakiest.
             shake = hand.tremor * (0.5 + attempt.skill) * rng.random() * self.layout.letter
             points += self._noise[2] @ rng.normal(0, shake, (_FIELDS, 2))
-        drawn = drawn_lines(self.strokes, hand, attempt.amount, rng)
+        drawn = self._breaks.drawn_lines(hand, attempt.amount, rng)
         # A slow pen leaves a darker and finer line. Cut to two levels, the one makes up for the other.
         finer = 0 if self.strokes.two_level else hand.finer
         darkness, width = np.exp(hand.darkness * pressure + hand.darker), np.exp(hand.width * pressure - finer)
@@ -104,6 +104,10 @@ class ImageSource(Source):
     @cached_property
     def _size(self) -> float:
         return normalise(self.strokes.nodes)[1]
+
+    @cached_property
+    def _boldness(self) -> float:
+        return float(np.clip(np.log(self.strokes.pen_width / self._size / _USUAL_BOLDNESS + 1e-9), -0.5, 0.5))
 
     @cached_property
     def _at_mean(self) -> Floats:
@@ -120,6 +124,10 @@ class ImageSource(Source):
     @cached_property
     def _tails(self) -> Tails:
         return Tails.of(self.strokes, _TAIL_REACH * self._nodes_a_letter)
+
+    @cached_property
+    def _breaks(self) -> Breaks:
+        return Breaks.of(self.strokes)
 
     @cached_property
     def _noise(self) -> list[Floats]:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from signatures.jit import compiled
 from signatures.types import Floats, Ints, Pixels
 
 COLUMNS_A_PIXEL = 3  # the ribbon is finer than the image across the line, so that laying it again adds no blur
@@ -77,9 +78,12 @@ class Strokes:
         return np.diff(values, axis=0)[self.continues[:-1]]
 
 
+@compiled
 def tangents(nodes: Floats, continues: NDArray[np.bool_]) -> Floats:
-    steps = np.diff(nodes, axis=0) * continues[:-1, None]
-    headings = np.zeros_like(nodes)
-    headings[:-1] += steps
-    headings[1:] += steps
-    return np.asarray(headings / np.maximum(np.hypot(headings[:, :1], headings[:, 1:]), 1e-9))
+    headings = np.empty((len(nodes), 2))
+    for i in range(len(nodes)):
+        before, after = i - (i > 0 and continues[i - 1]), i + continues[i]
+        dx, dy = nodes[after, 0] - nodes[before, 0], nodes[after, 1] - nodes[before, 1]
+        length = max(np.sqrt(dx * dx + dy * dy), 1e-9)
+        headings[i, 0], headings[i, 1] = dx / length, dy / length
+    return headings

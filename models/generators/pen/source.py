@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Self, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.checkpoint import Checkpoint
 from models.generators.layout import Layout
@@ -71,8 +72,9 @@ class PenSource(Source):
     def basis(self) -> Floats:
         return changes.basis(self.track, self.layout).astype(np.float32)
 
-    def steps(self, points: Floats) -> Floats:
-        return np.diff(points, axis=0)[self.track.down[:-1]]
+    @property
+    def inked(self) -> NDArray[np.bool_]:
+        return self.track.down
 
     def code_towards(self, other: Self) -> Floats:
         return changes.code_of(changes.measure(self.track, other.track), self.basis, self.layout)

@@ -45,3 +45,9 @@ def test_no_point_of_any_line_moves_further_than_a_letter(corners):
         np.column_stack([np.interp(places, range(len(corners)), axis) for axis in np.transpose(corners)])
     )[0]
     assert np.abs(evening(points, 0.5)).max() < 0.5
+
+
+def test_the_band_of_an_underline_is_not_torn_open():
+    underline = np.column_stack([6 * ALONG, -1 + 0.02 * np.cos(2 * np.pi * ALONG)])
+    points = normalise(np.vstack([np.column_stack([6 * ALONG, 0.5 * np.cos(24 * np.pi * ALONG)]), underline]))[0]
+    assert np.ptp(evened(points)[600:, 1]) < 0.15 * np.ptp(points[:600, 1])
