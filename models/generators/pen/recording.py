@@ -26,10 +26,13 @@ def record(track: Track, reference: Track, device: Device, rng: np.random.Genera
     lengths = elapsed[starts + counts - 1]
     flights = np.maximum(track.times[first[1:]] - track.times[last[:-1]], device.period)
     t = elapsed + np.append(0, np.cumsum(lengths[:-1] + flights))[stroke]
-    # A landing or lift-off takes one sample whatever the tempo, so only the rest of a stroke is stretched.
+    # A landing or lift-off takes one sample whatever the tempo, so a slow pen covers only a part of that step.
     edge = ((counts > 4) & (last - first > 3)).astype(int)
     ends = np.array([starts, starts + edge, starts + counts - 1 - edge, starts + counts - 1]).T.ravel()
-    when = np.interp(ticks, ticks[ends], track.times[np.array([first, first + edge, last - edge, last]).T.ravel()])
+    landed, leaving = track.times[first + edge], track.times[last - edge]
+    begun = np.maximum(track.times[first], landed - device.period)
+    over = np.minimum(track.times[last], leaving + device.period)
+    when = np.interp(ticks, ticks[ends], np.column_stack([begun, landed, leaving, over]).ravel())
     places = np.interp(when, track.times, np.arange(len(track.times)))
 
     # Jitter belongs to the device's own time, so it is replayed from each end and not stretched.

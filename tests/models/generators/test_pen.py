@@ -56,6 +56,14 @@ def test_genuine_samples_take_the_writers_time_and_careful_forgers_longest():
     assert 1.1 * own < rough < careful
 
 
+def test_a_slow_forger_does_not_leap_at_the_end_of_a_stroke():
+    turns = np.linspace(0, 6 * np.pi, 60)
+    loops = PenSignature(300 * np.cos(turns) + 60 * turns, 300 * np.sin(turns), np.array([0]), t=10.0 * np.arange(60))
+    for sample in drawn(sampler_of([loops], "prior"), 10, kind="forgery", skill=1):
+        steps = np.hypot(np.diff(sample.x), np.diff(sample.y))
+        assert steps[-1] < 2 * steps[-6:-1].max()
+
+
 def test_a_hesitant_reference_gives_more_fluent_samples():
     slow = replace(REFERENCE, t=1.5 * REFERENCE.t)
     trained_on, alone = (drawn(sampler_of([slow, REFERENCE], model), 60)[::2] for model in ("paraph", "prior"))
