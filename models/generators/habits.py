@@ -12,6 +12,7 @@ _PULL = np.array([1.3, 1.0, 0.8])
 _UNIT = np.array([0.11, 0.2, 0.032])
 _SCATTER, _FURTHEST_PULL, _LEAST_DEPARTURE = 0.6, 2.5, 2.6  # in those units
 _SHEAR_A_SLANT = 1.7
+_MOST_RESHAPING = 0.22  # of the log of width over height
 
 
 def measure(steps: Floats, layout: Layout) -> Floats:
@@ -34,3 +35,11 @@ def other_hand(own: Floats, amount: float, rng: np.random.Generator) -> Floats:
     letters = np.array([[wider, -_SHEAR_A_SLANT * slant * taller], [0, taller]])
     rise = np.tan(own[2])
     return np.asarray(np.array([[1, 0], [rise + tilt, 1]]) @ letters @ np.array([[1, 0], [-rise, 1]]))
+
+
+def in_proportion(points: Floats, model: Floats, amount: float) -> Floats:
+    """Whatever happens to the letters, a forger can see the outline, and keeps near its proportions."""
+    wider, taller = np.log((points.std(axis=0) + 0.01) / (model.std(axis=0) + 0.01))
+    most = _MOST_RESHAPING * amount
+    excess = wider - taller - most * np.tanh((wider - taller) / most)
+    return np.asarray(points * np.exp([-excess / 2, excess / 2]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.generators.codes import CodeGenerator
-from models.generators.habits import other_hand
+from models.generators.habits import in_proportion, other_hand
 from models.generators.layout import CODE_SIZE
 from models.generators.screening import departure, strain
 from models.generators.source import Attempt, Source
@@ -42,7 +42,7 @@ class WriterSampler:
         change, lenders = self._fit_change(source, amount, forged, rng)
         points = source.points + change[:, :2]
         if forged:
-            points = points @ other_hand(source.habits, amount, rng).T
+            points = in_proportion(points @ other_hand(source.habits, amount, rng).T, source.points, amount)
         attempt = Attempt(amount, 1 if forged else self.codes.known**-0.5, request.skill if forged else None, rng)
         return Sample(source.write(points, change, attempt), (position, *lenders))
 

@@ -10,10 +10,10 @@ from signatures.types import Floats
 _HEIGHTS, _TAPER, _CROWDING = 0.8, 0.7, 0.6
 _LEVELS = np.linspace(0, 1, 7)
 _USUAL_HEIGHTS = ndtri(0.06 + 0.88 * _LEVELS)
-_MOST_OPENING, _STEEPEST_TAPER = 1.7, 0.3
+_NARROWEST, _WIDEST = 0.75, 1.7  # a band of heights, against the writer's
+_STEEPEST_TAPER = 0.3
 _CROWD_REACH, _FURTHEST = 0.5, 0.8  # in letters
 _NEIGHBOURS = 300
-_MOST_RESHAPING = 0.22  # of the log of width over height
 
 
 def evening(points: Floats, letter: float) -> Floats:
@@ -29,19 +29,12 @@ def evening(points: Floats, letter: float) -> Floats:
     return np.asarray(shifts.clip(-_FURTHEST * letter, _FURTHEST * letter))
 
 
-def in_proportion(points: Floats, model: Floats, amount: float) -> Floats:
-    """Whatever happens to the letters, a forger can see the outline, and keeps near its proportions."""
-    wider, taller = np.log((points.std(axis=0) + 0.01) / (model.std(axis=0) + 0.01))
-    most = _MOST_RESHAPING * amount
-    excess = wider - taller - most * np.tanh((wider - taller) / most)
-    return np.asarray(points * np.exp([-excess / 2, excess / 2]))
-
-
 def _usual(heights: Floats) -> Floats:
     """The same heights in the same order and with the same spread, but distributed more as in most signatures."""
     levels = np.quantile(heights, _LEVELS)
-    # An underline puts much ink at one height, and opening that band in full would bend the strokes that leave it.
-    bands = np.minimum(np.diff(_USUAL_HEIGHTS) * heights.std(), _MOST_OPENING * np.diff(levels))
+    # Opening an underline's band in full would bend the strokes that leave it, and closing a loop's would point it.
+    own = np.diff(levels)
+    bands = np.clip(np.diff(_USUAL_HEIGHTS) * heights.std(), _NARROWEST * own, _WIDEST * own)
     return np.asarray(_standard(np.interp(heights, levels, np.append(0, np.cumsum(bands)))) * heights.std())
 
 
@@ -56,7 +49,8 @@ def _from_crowds(points: Floats, reach: float) -> Floats:
     others = points[:: max(1, len(points) // _NEIGHBOURS)]
     nearness = np.exp(-cdist(points, others, "sqeuclidean") / (2 * reach**2))
     crowding = nearness.sum(axis=1, keepdims=True)
-    return np.asarray((crowding * points - nearness @ others) / crowding.mean())
+    # A tangle opens no faster than the rest, or strokes that ran together there would tear.
+    return np.asarray((crowding * points - nearness @ others) / np.maximum(crowding, crowding.mean()))
 
 
 def _standard(values: Floats) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from models.checkpoint import Checkpoint
 from models.generators.image import hands
 from models.generators.image.ends import Breaks, Tails
-from models.generators.image.evenness import evening, in_proportion
+from models.generators.image.evenness import evening
 from models.generators.image.fluency import fluent
 from models.generators.image.graph import smooth, smooth_noise
 from models.generators.image.laying import lay
@@ -91,7 +91,6 @@ class ImageSource(Source):
         pressure = 0.7 * (self.wander(1, rng)[:, 0] + attempt.novelty * rng.standard_normal()).clip(-3, 3)
         points = self._tails.varied(points, hand.tails * attempt.amount, rng)
         if attempt.skill is not None:
-            points = in_proportion(points, self.points, attempt.amount)
             # A careful tracing is the slowest, and so the shakiest.
             shake = hand.tremor * (0.5 + attempt.skill) * rng.random() * self.layout.letter
             points += self._noise[2] @ rng.normal(0, shake, (_FIELDS, 2))
