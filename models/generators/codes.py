@@ -64,11 +64,6 @@ class CodeGenerator:
         noise = np.random.default_rng(0).standard_normal((256, LATENT + len(self.weights["gain"])))
         return float(np.sqrt(np.mean(generate(self.weights, noise) ** 2)))
 
-    @property
-    def stroke_freedom(self) -> float:
-        """The factor for changes finer than a code. A writer whose layout is steady has steadier strokes too."""
-        return float(np.sqrt(self.unsteadiness))
-
     def licence(self, usual_variance: float) -> float:
         """The factor for all of this writer's changes, from how they compare with others who gave as many references.
 

@@ -1,5 +1,6 @@
 """Drawing a writer's samples: change a reference, borrow from the others, and discard what is unfit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,7 @@ _FORGER_LAYOUT = 0.5  # in units of the population prior
 # A candidate's distance from the mean layout, over the distance expected, below which it is a copy and above which
 # it is out of range.
 _NEAREST, _FURTHEST = 0.35, 1.9
-_USUAL_DEPARTURE = 0.17  # in letters
+_USUAL_DEPARTURE = 0.12  # in letters, from a code of the prior and from stroke changes alike
 _MOST_STRAIN = 0.03
 
 
@@ -33,14 +34,15 @@ class WriterSampler:
 
     def sample(self, request: SampleRequest, index: int) -> Sample:
         forged = request.kind == "forgery"
-        rng = np.random.default_rng([request.seed, index, forged])
         position = (index + request.seed) % len(self.sources)
         source = self.sources[position]
+        # With the seed alone, every writer's first sample would lean, grow and press alike.
+        rng = np.random.default_rng([request.seed, index, forged, len(source.points)])
         # A rough imitation strays 1.6 times as far as the usual skilled forgery, and a tracing 0.4 times.
         amount = request.variation * (1.6 - 1.2 * request.skill if forged else 1)
 
         change, lenders = self._fit_change(source, amount, forged, rng)
-        points = source.points + change[:, :2]
+        points: Floats = source.points + change[:, :2]
         if forged:
             points = in_proportion(points @ other_hand(source.habits, amount, rng).T, source.points, amount)
         attempt = Attempt(amount, 1 if forged else self.codes.known**-0.5, request.skill if forged else None, rng)
@@ -50,11 +52,11 @@ class WriterSampler:
         self, source: Source, amount: float, forged: bool, rng: np.random.Generator
     ) -> tuple[Floats, list[int]]:
         licence = self.codes.licence(source.usual_variance)
-        expected = _USUAL_DEPARTURE * source.layout.letter * source.layout.looseness * self.codes.unsteadiness
+        usual = _USUAL_DEPARTURE * source.layout.letter * source.layout.looseness
+        expected = math.hypot(usual * self.codes.unsteadiness, usual)
         most_strain = _MOST_STRAIN * (2 if forged else 1) * max(1, amount * max(1, licence)) ** 2
         for _ in range(_CANDIDATES):
-            own = source.change_of(source.code_share * self.codes.draw(rng))
-            own = own + self.codes.stroke_freedom * source.stroke_changes(False, rng)
+            own = source.change_of(source.code_share * self.codes.draw(rng)) + source.stroke_changes(False, rng)
             if not _NEAREST <= departure(own) / expected <= _FURTHEST:
                 continue
             # Below the natural amount, samples close in on the references themselves rather than on their mean.

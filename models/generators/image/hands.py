@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Hand:
-    """Standard deviations, except for the last six."""
+    """Standard deviations, except for the last seven."""
 
     size: float
     stroke_place: float
@@ -18,6 +18,7 @@ class Hand:
     width: float  # the line's response to pressure
     larger: float
     common_boldness: float  # the share of the way that the size goes towards the usual one for this pen
+    contrast: float  # the power by which the reference's light parts get lighter, and its heavy parts heavier
     darker: float
     finer: float
     blunt_share: float
@@ -36,6 +37,7 @@ WRITER = Hand(
     width=0.04,
     larger=0,
     common_boldness=0,
+    contrast=0.07,
     darker=0,
     finer=0,
     blunt_share=0,
@@ -43,7 +45,7 @@ WRITER = Hand(
 )
 
 FORGER = Hand(
-    size=0.06,
+    size=0.08,
     stroke_place=0.02,
     stroke_shape=0.02,
     loops=0.04,
@@ -51,11 +53,12 @@ FORGER = Hand(
     tails=0.4,
     tremor=0.002,
     darkness=0.02,
-    width=0.03,
+    width=0.015,
     larger=0.06,
     common_boldness=0.4,
-    darker=0.06,
-    finer=0.09,
+    contrast=0.22,
+    darker=0.04,
+    finer=0.07,
     blunt_share=0.5,
     lifts=1.5,
 )

@@ -98,6 +98,7 @@ class ImageSource(Source):
         # A slow pen leaves a darker and finer line. Cut to two levels, the one makes up for the other.
         finer = 0 if self.strokes.two_level else hand.finer
         darkness, width = np.exp(hand.darkness * pressure + hand.darker), np.exp(hand.width * pressure - finer)
+        darkness *= self.strokes.weight.clip(0.4, 2) ** (hand.contrast * min(1, attempt.amount))
         return lay(self.strokes, points * size, drawn, darkness, width)
 
     @cached_property

@@ -6,7 +6,7 @@ from models.generators.sampler import WriterSampler
 from models.protocols import ModelError, SampleRequest
 from models.sketch import distances, sketches
 from signatures.stored import dump
-from tests.support.generators import drawn, signed, trained
+from tests.support.generators import drawn, sampler_of, signed, trained
 
 pytestmark = pytest.mark.parametrize("modality", ["image", "pen"])
 
@@ -24,6 +24,14 @@ def test_a_seed_repeats_and_another_differs(modality, model, kind):
     )
     assert first == again
     assert len({*first, *other}) == 8
+
+
+def test_two_writers_do_not_vary_alike_under_one_seed(modality):
+    def sizes(writer):
+        made = drawn(sampler_of(signed(modality, 1, writer), "prior"), 40)
+        return [np.ptp(one.x) if modality == "pen" else one.pixels.shape[1] for one in made]
+
+    assert abs(np.corrcoef(sizes(3), sizes(4))[0, 1]) < 0.5
 
 
 def test_one_reference_gives_no_copies(modality):
