@@ -27,7 +27,7 @@ class Hand:
 
 WRITER = Hand(
     size=0.05,
-    stroke_place=0.125,
+    stroke_place=0.135,
     stroke_shape=0.03,
     loops=0.08,
     loop_habit=0.02,

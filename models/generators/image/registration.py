@@ -48,9 +48,8 @@ def residual(strokes: Strokes, points: Floats, target: Strokes, target_points: F
         moved = points + shifts
         gaps, nearest = tree.query(np.column_stack([moved, pull * _directions(strokes, moved)]))
         trust = np.exp(-((gaps / (0.3 * letter)) ** 2))[:, None]
-        sums = smooth(
-            strokes, np.column_stack([trust * (target_points[nearest] - moved), trust]), reach * nodes_a_letter
-        )
+        pulls = np.column_stack([trust * (target_points[nearest] - moved), trust])
+        sums = smooth(strokes, pulls, reach * nodes_a_letter, strokes.links)
         shifts += sums[:, :2] / (sums[:, 2:] + 0.1)
     return shifts
 

@@ -139,7 +139,8 @@ class ImageSource(Source):
     def _modes(self) -> tuple[Floats, list[int]]:
         """The ways in which strokes move, change shape and swell, as columns, and how many there are of each."""
         place, shape, _ = self._noise
-        x, y = (self.points - smooth(self.strokes, self.points, _LOOP_REACH * self._nodes_a_letter)).T
+        spine = smooth(self.strokes, self.points, _LOOP_REACH * self._nodes_a_letter, self.strokes.links)
+        x, y = (self.points - spine).T
         swellings = np.array([[x, 0.6 * y, 0 * x], [0 * x, 0 * x, y]]).transpose(2, 0, 1)
         moves = np.broadcast_to(self.layout.letter * np.eye(2), (len(x), 2, 2))
         groups = [

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models.generators.image.fluency import fluent
+from models.generators.image.graph import smooth_noise
 from models.generators.image.laying import lay
 from models.generators.image.lifting import lift
 from models.generators.image.tracing import trace
@@ -55,6 +56,15 @@ def test_lifting_and_laying_keeps_the_ink(lines, thickness):
 def test_any_drawing_gives_samples(lines, thickness):
     sampler = sampler_of([picture([*lines, [(90, 40), (96, 52), (104, 44)]], thickness)], "prior")
     assert all(ink(sample).max() > 100 for sample in drawn(sampler, 2, kind="forgery"))
+
+
+def test_strokes_that_cross_move_together_and_others_by_themselves():
+    strokes = lift(picture([[(10, 10), (110, 90)], [(110, 10), (10, 90)], [(130, 10), (130, 90)]]))
+    noise = smooth_noise(strokes, 30, 200, np.random.default_rng(0))
+    first, second, apart = (
+        noise[np.linalg.norm(strokes.nodes - place, axis=1).argmin()] for place in ((50, 42), (70, 42), (130, 42))
+    )
+    assert first @ second > 0.8 > 0.3 > first @ apart
 
 
 def test_stretched_strokes_keep_their_width():
