@@ -1,64 +1,55 @@
-"""Check the CUDA path: `python -m benchmarks.gpu`, from a clone, with only torch and OpenCV installed.
+"""Training on a GPU, with CUDA graphs and with the plain loop: `python -m benchmarks.gpu`. Prints a Markdown table."""
 
-Trains the default GAN on the CPU and on the device, from codes made of the bundled examples, and checks that both
-learn the same and that the device's weights serve without it. With Paraph installed, `--published` does the same
-for the paper's 256x256 CDCGAN.
-"""
-
-import argparse
+import math
+import statistics
 import time
-from pathlib import Path
+from unittest.mock import patch
 
-import cv2
-import numpy as np
 import torch
 
-from models.generators.gan import EPOCHS, train_codes
-from models.sketch import sketches
-from signatures.types import ImageSignature
+from benchmarks.speed import inputs
+from models import descent
+from models.protocols import Monitor, TrainingSet
+from models.training import train
+from signatures.reading import read
 
-EXAMPLES = Path(__file__).parents[1] / "app/examples/image/genuine"
-
-_CODE_SIZE, _WRITERS = 49, 5
-
-
-def default_gan(examples: list[ImageSignature], device: str) -> float:
-    rng = np.random.default_rng(0)
-    drawn = sketches(examples)
-    codes = (drawn - drawn.mean(axis=0)) @ rng.standard_normal((drawn.shape[1], _CODE_SIZE))
-    train_codes(codes, 0, 1, device, lambda _: None)
-    start = time.perf_counter()
-    generators = [train_codes(codes / codes.std(), seed, EPOCHS, device, lambda _: None)[0] for seed in range(_WRITERS)]
-    rate = 60 * _WRITERS / (time.perf_counter() - start)
-    spread = float(np.mean([generator.unsteadiness for generator in generators]))
-    print(f"default GAN on {device}: {rate:.0f} writers a minute, spread of its codes {spread:.3f}")
-    return spread
+# The model, its input and options, and whether a CPU trains it in seconds.
+_CASES = (
+    ("paraph", "scan", {}, True),
+    ("paraph", "tablet", {}, True),
+    ("osvgan", "tablet", {}, True),
+    ("cdcgan", "scan", {}, False),
+    ("dcgan", "scan", {"preset": "paper"}, False),
+    ("cdcgan", "scan", {"preset": "paper"}, False),
+)
 
 
-def published_gan(examples: list[ImageSignature], device: str) -> None:
-    from models.protocols import Monitor, SampleRequest, TrainingSet
-    from models.synthesis import load_sampler
-    from models.training import train
-
-    start = time.perf_counter()
-    checkpoint = train("cdcgan", TrainingSet(examples), {"preset": "paper", "epochs": 2}, Monitor(device=device))
-    shape = load_sampler(checkpoint).sample(SampleRequest(), 0).signature.pixels.shape
-    print(f"cdcgan on {device}: 2 epochs in {time.perf_counter() - start:.1f} s; the CPU drew a sample of {shape}")
+def seconds(model: str, data: TrainingSet, options: dict[str, object], device: str, runs: int) -> float:
+    """For a whole training, from the references to the report, in a warm process."""
+    train(model, data, options | {"epochs": 1}, Monitor(device=device))
+    taken = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        train(model, data, options, Monitor(device=device))
+        taken.append(time.perf_counter() - start)
+    return statistics.median(taken)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="cuda")
-    parser.add_argument("--published", action="store_true")
-    arguments = parser.parse_args()
-    if arguments.device.startswith("cuda") and not torch.cuda.is_available():
-        raise SystemExit("torch finds no GPU.")
-    examples = [ImageSignature(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)) for path in sorted(EXAMPLES.iterdir())[:5]]
-    if not np.isclose(default_gan(examples, "cpu"), default_gan(examples, arguments.device), rtol=0.1):
-        raise SystemExit("The two devices learned different generators.")
-    for device in ("cpu", arguments.device) if arguments.published else ():
-        published_gan(examples, device)
-    print("The check passed.")
+    torch.set_num_threads(1)
+    print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}\n")
+    print("| Model | Input | One core | Plain loop | Graphs | Gain | GPU memory |\n|---|---|---|---|---|---|---|")
+    for model, size, options, quick in _CASES:
+        data = TrainingSet([read(file).signature for file in inputs.files(size, 5)])
+        runs = 3 if quick else 1
+        on_cpu = f"{seconds(model, data, options, 'cpu', runs):.2f} s" if quick else ""
+        with patch.object(descent, "EAGER_STEPS", math.inf):
+            plain = seconds(model, data, options, "cuda", runs)
+        torch.cuda.reset_peak_memory_stats()
+        graphed = seconds(model, data, options, "cuda", runs)
+        memory = torch.cuda.max_memory_reserved() / 1e6
+        cells = f"{on_cpu} | {plain:.2f} s | {graphed:.2f} s | {plain / graphed:.1f}x | {memory:.0f} MB"
+        print(f"| {model} {options or ''} | {size} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -44,4 +44,4 @@ def warm_up() -> None:
     """Pay for imports and compilation before the first job does."""
     writer = InventedWriter(0)
     for sign in (writer.sign, writer.sign_image):
-        train(catalog.DEFAULT_MODEL, TrainingSet([sign(0), sign(1)]), {"epochs": 1}, Monitor())
+        train(catalog.DEFAULT_MODEL, TrainingSet([sign(0), sign(1)]), {"epochs": 1}, Monitor(device=best_device()))

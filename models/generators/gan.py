@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn.functional import softplus
 
-from models.descent import descend
+from models.descent import Step, adam, descend, loss_curves, set_rate
 from models.generators.codes import LATENT, CodeGenerator, generate, likely_unsteadiness, prior_weights
 from signatures.types import Floats
 
@@ -34,36 +34,34 @@ def train_codes(
         tensor(rng.normal(0, spread, shape)).requires_grad_()
         for spread, shape in ((size**-0.5, (size, _CRITIC_WIDTH)), (0, _CRITIC_WIDTH), (0, _CRITIC_WIDTH), (0, size))
     ]
-    generator_optimiser, critic_optimiser = (
-        torch.optim.Adam(group, _LEARNING_RATE, (0.5, 0.99), weight_decay=1e-3, fused=True)
-        for group in (list(weights.values()), critic)
-    )
+    optimisers = [adam(group, _LEARNING_RATE, (0.5, 0.99), decay=1e-3) for group in (weights.values(), critic)]
 
     def judge(batch: torch.Tensor) -> torch.Tensor:
         hidden, bias, output, squares = critic
         # The squares let it see too little variety at once, which a few rectifiers are slow to learn.
         return (batch @ hidden + bias).abs() @ output + (batch.square() - 1) @ squares
 
-    losses: dict[str, list[float]] = {"generator": [], "discriminator": []}
+    def contest(real: torch.Tensor, noise: torch.Tensor) -> torch.Tensor:
+        made = generate(weights, noise)
+        critic_loss = softplus(-judge(real)).mean() + softplus(judge(made.detach())).mean()
+        descend(optimisers[1], critic_loss)
+        # Matching second moments as well stops the two from circling each other in so short a training.
+        # Taking each half of the batch once keeps its sampling noise from counting as a mismatch.
+        first, second = (_moments(a) - _moments(b) for a, b in zip(made.chunk(2), real.chunk(2), strict=True))
+        mismatch = (first * second).sum() / size
+        generator_loss = softplus(-judge(made)).mean() + _MATCHING * mismatch
+        descend(optimisers[0], generator_loss)
+        return torch.stack([generator_loss, critic_loss])
+
+    step, curves = Step(contest, optimisers), []
     for epoch in range(epochs):
-        for optimiser in (generator_optimiser, critic_optimiser):
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - epoch / epochs)
+        set_rate(optimisers, _LEARNING_RATE * (1 - epoch / epochs))
         shape = (_STEPS_AN_EPOCH, _BATCH, LATENT + size)
-        for real, noise in zip(tensor(_examples(codes, rng)), tensor(rng.standard_normal(shape)), strict=True):
-            made = generate(weights, noise)
-            critic_loss = softplus(-judge(real)).mean() + softplus(judge(made.detach())).mean()
-            descend(critic_optimiser, critic_loss)
-            # Matching second moments as well stops the two from circling each other in so short a training.
-            # Taking each half of the batch once keeps its sampling noise from counting as a mismatch.
-            first, second = (_moments(a) - _moments(b) for a, b in zip(made.chunk(2), real.chunk(2), strict=True))
-            mismatch = (first * second).sum() / size
-            generator_loss = softplus(-judge(made)).mean() + _MATCHING * mismatch
-            descend(generator_optimiser, generator_loss)
-        losses["generator"].append(generator_loss.item())
-        losses["discriminator"].append(critic_loss.item())
+        batches = zip(tensor(_examples(codes, rng)), tensor(rng.standard_normal(shape)), strict=True)
+        curves.append([step(real, noise) for real, noise in batches][-1])
         progress((epoch + 1) / epochs)
     trained = {name: values.detach().cpu().numpy() for name, values in weights.items()}
-    return CodeGenerator(trained, known), losses
+    return CodeGenerator(trained, known), loss_curves(curves)
 
 
 def _examples(codes: Floats, rng: np.random.Generator) -> Floats:

@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from models import catalog
 from models.checkpoint import Checkpoint
-from models.descent import descend
+from models.descent import Step, adam, descend
 from models.papers import weights
 from models.papers.profiles import LENGTH, profile, shared_channels, to_profiles
 from models.protocols import Comparison, ModelError, Monitor, Sampler, SampleRequest, TrainingSet
@@ -36,20 +36,21 @@ _SLOPE, _OFFSET = 0.35, -0.15
 
 
 class _Dropout(nn.Module):
-    """Draws from the training's own stream, which `nn.Dropout` cannot."""
+    """Its mask is drawn before each step, and from the training's own stream, which `nn.Dropout` cannot do."""
 
-    def __init__(self, share: float, rng: torch.Generator | None) -> None:
+    def __init__(self, share: float, *shape: int) -> None:
         super().__init__()
-        self.share, self._rng = share, rng
+        self.share, self._shape = share, shape
+        self.mask = torch.ones(())
+
+    def draw_mask(self, rng: torch.Generator) -> Tensor:
+        return torch.rand(2 * _HALF_BATCH, *self._shape, generator=rng).ge_(self.share).div_(1 - self.share)
 
     def forward(self, values: Tensor) -> Tensor:
-        if not self.training:
-            return values
-        kept = torch.rand(values.shape, generator=self._rng).ge_(self.share).div_(1 - self.share)
-        return values * kept.to(values.device)
+        return values * self.mask if self.training else values
 
 
-def network(*, separable: bool = True, rng: torch.Generator | None = None) -> nn.Sequential:
+def network(*, separable: bool = True) -> nn.Sequential:
     """From 1 x 200 to the logits of genuine and forgery. `separable=False` gives the standard-convolution twin."""
     layers: list[nn.Module] = []
     inputs, length = 1, LENGTH
@@ -59,11 +60,11 @@ def network(*, separable: bool = True, rng: torch.Generator | None = None) -> nn
             layers.append(nn.Conv1d(inputs, outputs, 1))
         else:
             layers.append(nn.Conv1d(inputs, outputs, kernel, padding=kernel // 2))
-        layers += [nn.BatchNorm1d(outputs), nn.ReLU(), nn.MaxPool1d(pooling), _Dropout(dropout, rng)]
         inputs, length = outputs, length // pooling
+        layers += [nn.BatchNorm1d(outputs), nn.ReLU(), nn.MaxPool1d(pooling), _Dropout(dropout, outputs, length)]
     layers.append(nn.Flatten())
     for before, after in pairwise([inputs * length, *_DENSE]):
-        layers += [nn.Linear(before, after), nn.BatchNorm1d(after), nn.ReLU(), _Dropout(_DENSE_DROPOUT, rng)]
+        layers += [nn.Linear(before, after), nn.BatchNorm1d(after), nn.ReLU(), _Dropout(_DENSE_DROPOUT, after)]
     return nn.Sequential(*layers, nn.Linear(_DENSE[-1], 2))
 
 
@@ -79,16 +80,26 @@ class Classifier:
     def fit(cls, genuine: Pens, forged: Pens, channel: str, seed: int, monitor: Monitor) -> "Classifier":
         """Every batch is half genuine and half forged, however many there are of each."""
         rng = weights.random_source(seed)
-        model = network(rng=rng)
+        model = network()
         weights.initialise(model, rng)
         classifier = cls(model, channel, float(np.median([_duration(pen) for pen in genuine])))
-        optimiser = torch.optim.Adam(model.to(monitor.device).parameters(), _LEARNING_RATE, fused=True)
+        optimiser = adam(model.to(monitor.device).parameters(), _LEARNING_RATE, (0.9, 0.999))
         classes = classifier._inputs(genuine), classifier._inputs(forged)
         labels = torch.arange(2, device=monitor.device).repeat_interleave(_HALF_BATCH)
-        for step in range(_STEPS):
+        dropouts = [layer for layer in model if isinstance(layer, _Dropout)]
+
+        def learn(batch: Tensor, *masks: Tensor) -> Tensor:
+            for dropout, mask in zip(dropouts, masks, strict=True):
+                dropout.mask = mask
+            loss = cross_entropy(model(batch), labels)
+            descend(optimiser, loss)
+            return loss
+
+        step = Step(learn, [optimiser])
+        for done in range(1, _STEPS + 1):
             batch = torch.cat([own[torch.randint(len(own), (_HALF_BATCH,), generator=rng)] for own in classes])
-            descend(optimiser, cross_entropy(model(batch.to(monitor.device)), labels))
-            monitor.progress((step + 1) / _STEPS)
+            step(batch, *(dropout.draw_mask(rng) for dropout in dropouts))
+            monitor.progress(done / _STEPS)
         model.cpu().eval()
         return classifier
 

@@ -11,7 +11,7 @@ from torch.nn.functional import softplus
 
 from models import catalog
 from models.checkpoint import Checkpoint
-from models.descent import descend
+from models.descent import Step, adam, descend, loss_curves, set_rate
 from models.papers import weights
 from models.papers.options import OsvganOptions
 from models.papers.profiles import LENGTH, from_profiles, shared_channels, to_profiles
@@ -69,7 +69,8 @@ class ProfileGenerator(nn.Module):
         latent = self.means[component] + self.spreads[component] * noise
         amounts = self.layers(torch.cat([latent, self.labels(label)], dim=1))
         in_each_class = self.centres[:, None] + amounts @ self.axes
-        return cast(Tensor, in_each_class[label, torch.arange(len(label))].view(len(label), -1, LENGTH))
+        rows = torch.arange(len(label), device=label.device)
+        return cast(Tensor, in_each_class[label, rows].view(len(label), -1, LENGTH))
 
 
 def discriminator(channels: int, width: int) -> nn.Sequential:
@@ -133,31 +134,32 @@ def _fit(classes: list[Tensor], options: OsvganOptions, monitor: Monitor) -> tup
     nn.init.uniform_(generator.means, -1, 1, generator=rng)
     for position, profiles in enumerate(classes):
         generator.span(position, profiles)
-    optimisers = [torch.optim.Adam(part.parameters(), betas=(0.5, 0.999), fused=True) for part in both.to(device)]
+    optimisers = [adam(part.parameters(), _LEARNING_RATE, (0.5, 0.999)) for part in both.to(device)]
     label = torch.arange(len(KINDS), device=device).repeat_interleave(_BATCH // len(KINDS))
     forged = label.float()
 
-    losses: dict[str, list[float]] = {"generator": [], "discriminator": []}
+    def contest(real: Tensor, component: Tensor, noise: Tensor) -> Tensor:
+        fake = generator(component, noise, label)
+        on_real, on_fake = judge(torch.cat([real, fake.detach()])).chunk(2)
+        source_loss = softplus(-on_real[:, 0]).mean() + softplus(on_fake[:, 0]).mean()
+        judge_loss = source_loss + cross_entropy(on_real[:, 1], forged) + cross_entropy(on_fake[:, 1], forged)
+        descend(optimisers[1], judge_loss)
+
+        verdict = judge(fake)
+        generator_loss = softplus(-verdict[:, 0]).mean() + cross_entropy(verdict[:, 1], forged)
+        descend(optimisers[0], generator_loss)
+        return torch.stack([generator_loss, judge_loss])
+
+    step, curves = Step(contest, optimisers), []
     for epoch in range(epochs):
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - epoch / epochs)
+        set_rate(optimisers, _LEARNING_RATE * (1 - epoch / epochs))
         for _ in range(_STEPS_AN_EPOCH):
             real = torch.cat([own[torch.randint(len(own), (_BATCH // len(KINDS),), generator=rng)] for own in classes])
             component = torch.randint(COMPONENTS, (_BATCH,), generator=rng)
-            fake = generator(component.to(device), torch.randn(_BATCH, LATENT, generator=rng).to(device), label)
-
-            on_real, on_fake = judge(torch.cat([real.to(device), fake.detach()])).chunk(2)
-            source_loss = softplus(-on_real[:, 0]).mean() + softplus(on_fake[:, 0]).mean()
-            judge_loss = source_loss + cross_entropy(on_real[:, 1], forged) + cross_entropy(on_fake[:, 1], forged)
-            descend(optimisers[1], judge_loss)
-
-            verdict = judge(fake)
-            generator_loss = softplus(-verdict[:, 0]).mean() + cross_entropy(verdict[:, 1], forged)
-            descend(optimisers[0], generator_loss)
-        losses["generator"].append(generator_loss.item())
-        losses["discriminator"].append(judge_loss.item())
+            losses = step(real, component, torch.randn(_BATCH, LATENT, generator=rng))
+        curves.append(losses)
         monitor.progress((epoch + 1) / epochs)
-    return generator, losses
+    return generator, loss_curves(curves)
 
 
 def _stand_in_forgeries(data: TrainingSet, seed: int) -> list[Signature]:

@@ -12,6 +12,7 @@ from app.cli.augment.settings import Outcome, Task
 from app.cli.output import Failure
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+_PROCESSES_ON_A_GPU = 2  # one trains while the other writes its samples
 
 _shares: MutableSequence[float] = []
 
@@ -27,12 +28,14 @@ def run_tasks(tasks: Sequence[Task], cores: int, slow: bool, progress: Callable[
     """
     if not tasks:
         return
-    workers = min(cores, len(tasks))
+    # Each process takes its own share of a GPU's memory, which a quick model does not repay.
+    on_gpu = slow and _has_gpu()
+    workers = min(cores, len(tasks), _PROCESSES_ON_A_GPU if on_gpu else cores)
     threads = cores // workers
     context = multiprocessing.get_context("spawn")
     shares = context.RawArray("d", len(tasks))
     others = set(context.active_children())
-    with ProcessPoolExecutor(workers, context, _start_worker, (shares, threads if slow else 1)) as pool:
+    with ProcessPoolExecutor(workers, context, _start_worker, (shares, threads if slow else 1, on_gpu)) as pool:
         try:
             pending = {pool.submit(_run, task, position, threads) for position, task in enumerate(tasks)}
             while pending:
@@ -48,10 +51,18 @@ def run_tasks(tasks: Sequence[Task], cores: int, slow: bool, progress: Callable[
             raise
 
 
-def _start_worker(shares: MutableSequence[float], library_threads: int) -> None:
+def _has_gpu() -> bool:
+    from models.training import best_device
+
+    return best_device() == "cuda"
+
+
+def _start_worker(shares: MutableSequence[float], library_threads: int, on_gpu: bool) -> None:
     global _shares
     _shares = shares
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(library_threads)))
+    if not on_gpu:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
