@@ -13,13 +13,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from models import synthesis, training
-from models.fingerprints import Index, fingerprint
-from models.protocols import Kind, Monitor, SampleRequest, TrainingSet
-from signatures.reading import read
-from signatures.render import grey, ink
-from signatures.types import Floats, ImageSignature, PenSignature, Pixels, Signature
-from signatures.writing import write
+from paraph import synthesizer as training
+from paraph import synthesizer2 as synthesis
+from paraph.ink.rendering import grey, ink
+from paraph.io.reading import read
+from paraph.io.writing import write
+from paraph.protocols import Monitor, SampleRequest, TrainingSet
+from paraph.types import Floats, ImageSignature, Kind, PenSignature, Pixels, Signature
+from paraph.verification.fingerprints import Index, fingerprint
 
 REFERENCES = 5
 REPEATED, RETURNED = 2, 12  # real and issued signatures of each writer that come back in every disguise

@@ -12,11 +12,11 @@ from functools import partial
 import numpy as np
 from dtaidistance import dtw_ndim
 
-from models.verifiers.pen import VERIFIER
-from models.verifiers.pen.alignment import BAND, align
-from models.verifiers.pen.motion import motion_of
-from signatures.invented import InventedWriter
-from signatures.types import PenSignature
+from paraph.geometry.dtw import BAND, align
+from paraph.invented import InventedWriter
+from paraph.types import PenSignature
+from paraph.verification.pen import MATCHER
+from paraph.verification.pen.motion import motion_of
 
 
 def lasting(pen: PenSignature, seconds: float) -> PenSignature:
@@ -43,7 +43,7 @@ def measure(seconds: float) -> None:
 
     ours = milliseconds(lambda: [align(probe, reference) for reference in references])
     default, banded = (milliseconds(partial(peer, window)) for window in (None, int(BAND * len(their_probe))))
-    whole = milliseconds(partial(VERIFIER.enroll(pens[1:], None).compare, pens[0]))
+    whole = milliseconds(partial(MATCHER.enroll(pens[1:], None).compare, pens[0]))
     print(
         f"{seconds:3} s, {len(their_probe):4} frames: ours {ours:.2f} ms, with paths; dtaidistance, distances only, "
         f"{default:.2f} ms ({default / ours:.1f}x), or {banded:.2f} ms in the same band ({banded / ours:.1f}x); "

@@ -11,16 +11,18 @@ from urllib.parse import parse_qsl
 import click
 import cv2
 import numpy as np
+from paraph.synthesizer2 import load_sampler, samples
 
-from models.evaluation.corpus import Writer, load_corpus
-from models.image_metrics import difference_map, psnr, ssim
-from models.papers.barros.sampler import BarrosSampler
-from models.protocols import Monitor, SampleRequest, TrainingSet
-from models.synthesis import load_sampler, samples
-from models.training import best_device, train
-from signatures import png
-from signatures.render import contact_sheet, grey
-from signatures.types import ImageSignature, Pixels, Signature
+from benchmarks.results.image_metrics import difference_map, psnr, ssim
+from paraph.evaluation.trials import load_corpus
+from paraph.ink.rendering import grey
+from paraph.io import png
+from paraph.io.corpus import Writer
+from paraph.io.pictures import contact_sheet
+from paraph.papers.barros.sampler import BarrosSampler
+from paraph.protocols import Monitor, SampleRequest, TrainingSet
+from paraph.synthesizer import best_device, train
+from paraph.types import ImageSignature, Pixels, Signature
 
 SIDE = 256
 REFERENCES = 5

@@ -7,9 +7,10 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from models.evaluation.corpus import Writer, load_corpus
-from models.metrics import equal_error_rate
-from models.verification import Verdict, prepare
+from paraph.evaluation.metrics import equal_error_rate
+from paraph.evaluation.trials import load_corpus
+from paraph.io.corpus import Writer
+from paraph.verification.comparison import Verdict, prepare
 
 REFERENCES, PROBES = 5, 6
 

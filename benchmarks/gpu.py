@@ -8,10 +8,10 @@ from unittest.mock import patch
 import torch
 
 from benchmarks.speed import inputs
-from models import descent
-from models.protocols import Monitor, TrainingSet
-from models.training import train
-from signatures.reading import read
+from paraph.io.reading import read
+from paraph.protocols import Monitor, TrainingSet
+from paraph.synthesizer import train
+from paraph.training import steps
 
 # The model, its input and options, and whether a CPU trains it in seconds.
 _CASES = (
@@ -43,7 +43,7 @@ def main() -> None:
         data = TrainingSet([read(file).signature for file in inputs.files(size, 5)])
         runs = 3 if quick else 1
         on_cpu = f"{seconds(model, data, options, 'cpu', runs):.2f} s" if quick else ""
-        with patch.object(descent, "EAGER_STEPS", math.inf):
+        with patch.object(steps, "EAGER_STEPS", math.inf):
             plain = seconds(model, data, options, "cuda", runs)
         torch.cuda.reset_peak_memory_stats()
         graphed = seconds(model, data, options, "cuda", runs)

@@ -7,18 +7,19 @@ from typing import cast
 
 import click
 import numpy as np
+from paraph.synthesizer2 import samples
 
-from models.evaluation.corpus import Writer, draw_trials, load_corpus
-from models.metrics import equal_error_rate
-from models.papers import osvgan
-from models.papers.dwscnn import Classifier, Pens
-from models.papers.options import OsvganOptions
-from models.papers.profiles import shared_channels
-from models.protocols import Monitor, SampleRequest, TrainingSet
-from models.synthesis import samples
-from models.training import train
-from models.verification import Verdict, prepare
-from signatures.types import Floats
+from paraph.evaluation.metrics import equal_error_rate
+from paraph.evaluation.trials import draw_trials, load_corpus
+from paraph.io.corpus import Writer
+from paraph.papers import osvgan
+from paraph.papers.dwscnn import Classifier, Pens
+from paraph.papers.options import OsvganOptions
+from paraph.papers.profiles import shared_channels
+from paraph.protocols import Monitor, SampleRequest, TrainingSet
+from paraph.synthesizer import train
+from paraph.types import Floats
+from paraph.verification.comparison import Verdict, prepare
 
 COUNTS = (1, 5, 10, 15)
 SYNTHETIC_FORGERIES = 100

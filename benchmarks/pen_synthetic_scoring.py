@@ -9,15 +9,15 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from paraph.synthesizer2 import samples
 from scipy.optimize import minimize
 
-from models import catalog
-from models.evaluation.corpus import Trial, draw_trials, load_corpus
-from models.metrics import equal_error_rate
-from models.protocols import Monitor, SampleRequest, TrainingOptions, TrainingSet
-from models.synthesis import samples
-from models.verifiers.pen import VERIFIER
-from signatures.types import Floats
+from paraph import catalog
+from paraph.evaluation.metrics import equal_error_rate
+from paraph.evaluation.trials import Trial, draw_trials, load_corpus
+from paraph.protocols import Monitor, SampleRequest, TrainingOptions, TrainingSet
+from paraph.types import Floats
+from paraph.verification.pen import MATCHER
 
 SAMPLES = 4
 # Columns of a row: the label, the score, and then what each use adds.
@@ -28,7 +28,7 @@ def rows_of(trial: Trial) -> list[list[float]]:
     generator = catalog.generator(catalog.DEFAULT_MODEL, "pen").load()
     sampler = generator.load(generator.train(TrainingSet(trial.references), TrainingOptions(), Monitor()))
     genuine, forged = ([each.signature for each in samples(sampler, SampleRequest(k), SAMPLES)] for k in sampler.kinds)
-    templates = [VERIFIER.enroll(group, None) for group in (trial.references, [*trial.references, *genuine], forged)]
+    templates = [MATCHER.enroll(group, None) for group in (trial.references, [*trial.references, *genuine], forged)]
     levels = [float(np.mean([templates[0].compare(each).score for each in group])) for group in (genuine, forged)]
     rows = []
     for label, probes in ((1, trial.genuine), (-1, trial.skilled)):

@@ -16,7 +16,7 @@ USER 10001
 WORKDIR /data
 
 # Compile the numerical loops now, and not in every new container.
-RUN python -c "import app.warm_up, models.training; app.warm_up.warm_up(); models.training.warm_up()"
+RUN python -c "import paraph_server.warm_up as api, paraph_workers.warm_up as worker; api.warm_up(); worker.warm_up()"
 
 EXPOSE 8000
 CMD ["paraph", "serve", "--host", "0.0.0.0", "--port", "8000"]

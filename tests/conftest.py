@@ -9,7 +9,7 @@ def server(tmp_path_factory):
     """A real `paraph serve`, which all tests share. `server.new_key()` gives a test a tenant of its own."""
     folder = tmp_path_factory.mktemp("server")
     # The service must start from a folder that holds someone else's modules of the same names.
-    for name in ("app", "models", "workers", "store"):
+    for name in ("paraph", "paraph_server", "paraph_workers", "paraph_store"):
         (folder / f"{name}.py").write_text("raise SystemExit('The wrong module was imported.')")
     with Server(folder, PARAPH_WORKERS="1", PARAPH_SWEEP_SECONDS="0.5") as started:
         yield started

@@ -1,4 +1,4 @@
-"""Write the bundled examples again: `python -m app.examples.make`."""
+"""Write the bundled examples again: `python app/examples/make.py`."""
 
 from io import BytesIO
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from signatures.invented import InventedWriter
-from signatures.types import ImageSignature
-from signatures.writing import write
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
+from paraph.types import ImageSignature
 
 GENUINE = 8
 # Invented forgers range from clumsy to nearly perfect. The examples show a rejection, so these are the clumsier ones.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.speed import inputs
 from benchmarks.speed.harness import Rows, duration, megabytes, service
-from signatures.invented import InventedWriter
-from signatures.writing import write
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
 from tests.support.servers import PARAPH
 
 _WRITERS = 10

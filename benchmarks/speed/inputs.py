@@ -5,10 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from signatures.invented import InventedWriter
-from signatures.render import grey, ink
-from signatures.types import PenSignature
-from signatures.writing import write
+from paraph.ink.rendering import grey, ink
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
+from paraph.types import PenSignature
 
 IMAGES = ("thumbnail", "scan", "12 MP photo")
 PENS = ("100 points", "tablet", "10,000 points")

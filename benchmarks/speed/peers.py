@@ -7,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
+from paraph.synthesizer2 import load_sampler
 
 from benchmarks.speed import inputs
 from benchmarks.speed.harness import Rows, duration, median, service
-from models.protocols import Monitor, SampleRequest, TrainingSet
-from models.synthesis import load_sampler
-from models.training import train
-from signatures import png
-from signatures.reading import read
-from signatures.types import Pixels
+from paraph.io import png
+from paraph.io.reading import read
+from paraph.protocols import Monitor, SampleRequest, TrainingSet
+from paraph.synthesizer import train
+from paraph.types import Pixels
 
 _SAMPLES, _REFERENCES = 50, 5
 _PAPER_STEPS, _TIMED_STEPS = 200 * _REFERENCES, 20

@@ -6,11 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from app.cache import WriterCache
-from models.protocols import Monitor, TrainingSet
-from models.synthesis import load_sampler
-from models.training import train
-from store.writers import Writer
+from paraph import Synthesizer
+from paraph_server.cache import WriterCache
+from paraph_store.writers import Writer
 from tests.support.generators import drawn, signed
 
 WRITER = Writer("uid", "tenant", "name", b"", 1, 0, [], 0)
@@ -49,8 +47,8 @@ def test_threads_that_miss_together_share_one_value():
 @pytest.mark.parametrize("modality", ["image", "pen"])
 def test_a_sampler_does_not_outgrow_the_size_that_it_was_cached_at(modality):
     cache = WriterCache(megabytes=64)
-    checkpoint = train("prior", TrainingSet(signed(modality, 2)), {}, Monitor())
-    sampler = cache.get(WRITER, "sampler", lambda: load_sampler(checkpoint))
+    checkpoint = Synthesizer.fit(signed(modality, 2), model="prior").checkpoint
+    sampler = cache.get(WRITER, "sampler", lambda: Synthesizer(checkpoint))
     cached_at = cache.nbytes
     drawn(sampler, 2, kind="forgery")
     cache.put(WRITER, "sampler", sampler)

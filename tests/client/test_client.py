@@ -11,9 +11,9 @@ from PIL import ExifTags, Image
 from torch.utils.data import DataLoader
 from torchvision.transforms import Compose, Resize, ToTensor
 
+from paraph.invented import InventedWriter
+from paraph.io.writing import to_native
 from paraph_client import JobFailedError, Paraph, ParaphError, RefusedError, WaitTimeoutError
-from signatures.invented import InventedWriter
-from signatures.writing import to_native
 from tests.support.cli import example
 
 
@@ -21,7 +21,7 @@ def test_the_client_imports_neither_the_service_nor_torch():
     script = "import sys, paraph_client; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "httpx" in loaded
-    assert not {"torch", "numpy", "app", "models", "signatures"} & set(loaded)
+    assert not {"torch", "numpy", "paraph", "paraph_server"} & set(loaded)
 
 
 def test_every_form_of_one_image_reads_the_same(client):

@@ -14,7 +14,7 @@ def embedded(tmp_path_factory):
 def composed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("composed")
     # Celery puts the working folder on the import path.
-    for name in ("app", "models"):
+    for name in ("paraph", "paraph_workers"):
         (folder / f"{name}.py").write_text("raise SystemExit('The wrong module was imported.')")
     with Composed() as deployment:
         yield deployment.start(folder)

@@ -5,9 +5,9 @@ import signal
 import pytest
 import redis
 
+from paraph_workers.broker import broker_url
 from tests.support.api import LENGTHY, Api, image, pen, problem
 from tests.support.servers import until
-from workers.broker import broker_url
 
 
 @pytest.fixture

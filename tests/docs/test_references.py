@@ -6,7 +6,7 @@ import shlex
 import click
 import pytest
 
-from app.cli.main import main
+from paraph_server.cli.main import main
 from tests.support.pages import FENCE, PAGES, ROOT, blocks
 
 pytestmark = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -6,13 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-from models import descent
-from models.checkpoint import Checkpoint
-from models.papers.barros import generator as barros
-from models.protocols import Monitor, SampleRequest, TrainingSet
-from models.report import read_report
-from models.synthesis import load_sampler
-from models.training import train
+from paraph import Synthesizer
+from paraph.papers.barros import generator as barros
+from paraph.synthesis.report import read_report
+from paraph.training import steps
+from paraph.training.checkpoint import Checkpoint
 from tests.support.generators import signed
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="torch finds no GPU")
@@ -33,7 +31,7 @@ every_model = pytest.mark.parametrize(
 
 
 def trained(model, modality, options, device="cuda", **monitor):
-    checkpoint = train(model, TrainingSet(signed(modality, 3)), options, Monitor(device=device, **monitor))
+    checkpoint = Synthesizer.fit(signed(modality, 3), model=model, device=device, **options, **monitor).checkpoint
     return Checkpoint.from_bytes(checkpoint.to_bytes())
 
 
@@ -44,7 +42,7 @@ def losses(checkpoint):
 @every_model
 def test_a_graph_learns_exactly_what_single_steps_do(monkeypatch, model, modality, options):
     graphed = trained(model, modality, options)
-    monkeypatch.setattr(descent, "EAGER_STEPS", math.inf)
+    monkeypatch.setattr(steps, "EAGER_STEPS", math.inf)
     assert graphed.to_bytes() == trained(model, modality, options).to_bytes()
 
 
@@ -53,7 +51,7 @@ def test_a_gpu_starts_as_the_cpu_does_and_its_checkpoint_serves_without_it(model
     on_gpu, on_cpu = (trained(model, modality, options, device) for device in ("cuda", "cpu"))
     assert losses(on_gpu)[:, 0] == pytest.approx(losses(on_cpu)[:, 0], rel=0.05, abs=0.02)
     allocations = torch.cuda.memory_stats()["allocation.all.allocated"]
-    assert load_sampler(on_gpu).sample(SampleRequest(), 0).signature.modality == modality
+    assert Synthesizer(on_gpu).sample(1)[0].modality == modality
     assert torch.cuda.memory_stats()["allocation.all.allocated"] == allocations
 
 
@@ -70,6 +68,6 @@ def test_a_training_resumes_on_either_device(monkeypatch, first, second):
     monkeypatch.setattr(barros, "SAVE_EVERY_S", 0)
     monkeypatch.setattr(barros, "_WORK_PER_SAVE", 0)
     options, states = {"size": 64, "width": 4, "epochs": 8, "preset": "paper"}, []
-    whole = trained("cdcgan", "image", options, first, save=lambda state: states.append(state.to_bytes()))
+    whole = trained("cdcgan", "image", options, first, save_state=lambda state: states.append(state.to_bytes()))
     resumed = trained("cdcgan", "image", options, second, resume=Checkpoint.from_bytes(states[4]))
     assert losses(resumed) == pytest.approx(losses(whole), abs=0.1)

@@ -5,9 +5,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from store.errors import StoreError
-from store.settings import Settings
-from store.tables import metadata
+from paraph_store.errors import StoreError
+from paraph_store.settings import Settings
+from paraph_store.tables import metadata
 from tests.support.stores import new_store
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from store.encryption import Cipher
-from store.errors import DamagedError
+from paraph_store.encryption import Cipher
+from paraph_store.errors import DamagedError
 
 CIPHER = Cipher(b"one secret")
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from store.core import FORMAT
+from paraph_store.core import FORMAT
 from tests.support.old_data_folder import ENCRYPTION_KEY, FOLDERS
 from tests.support.servers import Server
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import update
 
-from store import vault, writers
-from store.errors import FilesUnavailableError, is_full_disk
-from store.tables import discards
+from paraph_store import vault, writers
+from paraph_store.errors import FilesUnavailableError, is_full_disk
+from paraph_store.tables import discards
 from tests.support.stores import file_names, new_store, queued_job
 
 

@@ -4,9 +4,9 @@ from functools import cache
 
 from sqlalchemy import select
 
-from signatures.invented import InventedWriter
-from signatures.writing import write
-from store import tables
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
+from paraph_store import tables
 from tests.support.servers import until
 
 # A training that runs until it is stopped, and one that lasts a few seconds.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from app.cli.main import main
+from paraph_server.cli.main import main
 
 EXAMPLES = Path(__file__).parents[2] / "app" / "examples"
 

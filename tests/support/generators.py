@@ -2,11 +2,10 @@
 
 from functools import cache
 
-from models.checkpoint import Checkpoint
-from models.protocols import Monitor, SampleRequest, TrainingSet
-from models.synthesis import load_sampler, samples
-from models.training import train
-from signatures.invented import InventedWriter
+from paraph import Sample, Writer
+from paraph.invented import InventedWriter
+from paraph.synthesizer import Synthesizer
+from paraph.training.checkpoint import Checkpoint
 
 
 def signed(modality, count, writer=3):
@@ -14,15 +13,28 @@ def signed(modality, count, writer=3):
     return [(invented.sign if modality == "pen" else invented.sign_image)(seed) for seed in range(count)]
 
 
-def sampler_of(references, model="paraph", epochs=2):
-    stored = train(model, TrainingSet(references), {"epochs": epochs}, Monitor()).to_bytes()
-    return load_sampler(Checkpoint.from_bytes(stored))
+def fitted(references, model="paraph"):
+    """As the service has it: trained with the default options, stored and opened again."""
+    return Synthesizer(Checkpoint.from_bytes(Synthesizer.fit(references, model=model).checkpoint.to_bytes()))
 
 
 @cache
 def trained(modality, count=3, model="paraph"):
-    return sampler_of(signed(modality, count), model)
+    return fitted(signed(modality, count), model)
 
 
-def drawn(sampler, n=10, **request):
-    return [sample.signature for sample in samples(sampler, SampleRequest(**request), n)]
+def drawn(synthesizer, n=10, seed=0, **request):
+    return [sample.signature for sample in synthesizer.sample(n, seed=seed, **request)]
+
+
+@cache
+def invented_corpus(modality, writers, genuine=10, forgeries=5):
+    def writer(number):
+        invented = InventedWriter(number)
+        sign, forge = (
+            (invented.sign, invented.forge) if modality == "pen" else (invented.sign_image, invented.forge_image)
+        )
+        own, forged = [Sample(sign(i)) for i in range(genuine)], [Sample(forge(i)) for i in range(forgeries)]
+        return Writer(f"writer-{number}", own, forged)
+
+    return [writer(200 + number) for number in range(writers)]

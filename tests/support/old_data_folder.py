@@ -1,6 +1,6 @@
 """Writes the data folder that later versions must be able to open: `python -m tests.support.old_data_folder`.
 
-Run it once for each new `store.core.FORMAT`. Never write the folder of a released format again.
+Run it once for each new `paraph_store.core.FORMAT`. Never write the folder of a released format again.
 """
 
 import base64
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from store.core import FORMAT
+from paraph_store.core import FORMAT
 from tests.support.api import Api, image, pen
 from tests.support.servers import Server
 

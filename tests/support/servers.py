@@ -13,9 +13,9 @@ from pathlib import Path
 
 import httpx
 
-from store import keys
-from store.core import open_store
-from store.settings import Settings
+from paraph_store import keys
+from paraph_store.core import open_store
+from paraph_store.settings import Settings
 
 PARAPH = str(Path(sys.executable).with_name("paraph"))
 # Tests wait for conditions, never for a fixed time; this only ends a test that has gone wrong.

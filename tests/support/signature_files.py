@@ -10,11 +10,11 @@ import orjson
 import pytest
 from PIL import Image
 
-from signatures.errors import SignatureError
-from signatures.invented import InventedWriter
-from signatures.reading import ReadOptions, read
-from signatures.render import grey
-from signatures.types import PenSignature
+from paraph.errors import SignatureError
+from paraph.ink.rendering import grey
+from paraph.invented import InventedWriter
+from paraph.io.reading import read
+from paraph.types import PenSignature
 
 
 def saved(picture, format="PNG", **options):
@@ -53,7 +53,7 @@ def reading_of(content, **options):
     """`content` is bytes, text, or something to write as JSON."""
     if not isinstance(content, bytes):
         content = content.encode() if isinstance(content, str) else orjson.dumps(content)
-    return read(content, ReadOptions(**options))
+    return read(content, **options)
 
 
 def refusal(content, **options):

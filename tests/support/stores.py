@@ -2,12 +2,12 @@
 
 import time
 
-from signatures import stored
-from signatures.invented import InventedWriter
-from store import jobs, samples, vault, writers
-from store.core import open_store
-from store.samples import Sample
-from store.tables import new_id
+from paraph.invented import InventedWriter
+from paraph.io import stored
+from paraph_store import jobs, samples, vault, writers
+from paraph_store.core import open_store
+from paraph_store.samples import StoredSample
+from paraph_store.tables import new_id
 from tests.support.servers import settings_from
 
 
@@ -18,7 +18,7 @@ def new_store(folder, **settings):
 def queued_job(store, model="classic", modality="pen", **options):
     """A writer with one sample, and a job that no worker will take by itself."""
     writer = writers.draft(store, "tenant", new_id())
-    sample = Sample(new_id(), writer.uid, modality, "genuine", {}, time.time())
+    sample = StoredSample(new_id(), writer.uid, modality, "genuine", {}, time.time())
     signature = InventedWriter(1).sign(0) if modality == "pen" else InventedWriter(1).sign_image(0)
     with (
         vault.staged(store, writer, {sample.file: stored.dump(signature)}) as keep,

@@ -6,10 +6,11 @@ from tests.support.stores import new_store, queued_job
 
 HANG = """
 import sys, threading
-import workers.job
-from store.core import open_store
-workers.job.best_device = lambda: threading.Event().wait()
-workers.job.run_job(open_store(migrate=False), sys.argv[1], "worker")
+import paraph.synthesizer
+from paraph_workers.job import run_job
+from paraph_store.core import open_store
+paraph.synthesizer.choose_device = lambda _: threading.Event().wait()
+run_job(open_store(migrate=False), sys.argv[1], "worker")
 """
 
 

@@ -1,14 +1,14 @@
 """`run_job` in the test's own process, where a test can step in between two moments of a training."""
 
-from dataclasses import replace
-
 import pytest
 
-from models.papers.barros import generator
-from models.training import train
-from store import checkpoints, jobs, leases, writers
+from paraph import Synthesizer
+from paraph.papers.barros import generator
+from paraph_store import checkpoints, jobs, leases, writers
+from paraph_workers.job import run_job
 from tests.support.stores import file_names, new_store, now, queued_job
-from workers.job import run_job
+
+train = Synthesizer.fit
 
 
 @pytest.fixture
@@ -17,12 +17,12 @@ def store(tmp_path):
 
 
 def after_training(monkeypatch, step):
-    def train_then_step(*arguments):
-        trained = train(*arguments)
+    def train_then_step(*arguments, **options):
+        trained = train(*arguments, **options)
         step()
         return trained
 
-    monkeypatch.setattr("workers.job.train", train_then_step)
+    monkeypatch.setattr(Synthesizer, "fit", train_then_step)
 
 
 def test_a_repeated_message_runs_the_job_once(store, monkeypatch):
@@ -84,17 +84,17 @@ def test_an_older_job_that_finishes_late_does_not_displace_a_newer_one(store):
 def test_a_long_training_resumes_from_its_saved_state(store, monkeypatch):
     resumed = []
 
-    def train_and_crash_once(model, data, options, monitor):
+    def train_and_crash_once(references, save_state, resume, **options):
         def save(state):
-            monitor.save(state)
-            if monitor.resume is None:
+            save_state(state)
+            if resume is None:
                 raise MemoryError
 
-        resumed.append(monitor.resume is not None)
-        return train(model, data, options, replace(monitor, save=save))
+        resumed.append(resume is not None)
+        return train(references, save_state=save, resume=resume, **options)
 
     monkeypatch.setattr(generator, "SAVE_EVERY_S", 0)
-    monkeypatch.setattr("workers.job.train", train_and_crash_once)
+    monkeypatch.setattr(Synthesizer, "fit", train_and_crash_once)
     job = queued_job(store, "dcgan", "image", size=64, width=4, epochs=2)
     run_job(store, job.id, "worker")
     assert file_names(store) == ["resume", "sample"]

@@ -2,7 +2,7 @@ import json
 import logging
 import sys
 
-from workers.logs import JsonFormatter
+from paraph_workers.logs import JsonFormatter
 
 
 def test_an_exception_is_logged_without_the_values_that_it_quotes():

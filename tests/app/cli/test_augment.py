@@ -9,11 +9,13 @@ from pathlib import Path
 
 import click
 import pytest
+from PIL import Image
 from torchvision.datasets import ImageFolder
 
-from app.cli.augment.holdout import how_many, named_files
-from app.cli.folders import JOURNAL_NAME
-from signatures.reading import read
+from paraph import read_folder, split_by_writer
+from paraph.io.folders import JOURNAL_NAME
+from paraph.io.reading import read
+from paraph_server.cli.augment.holdout import how_many, named_files
 from tests.support.cli import copy_examples, example, paraph
 
 QUICK = ("--n", 3, "--model", "classic", "--jobs", 1)
@@ -79,7 +81,7 @@ def test_the_manifest_lists_every_sample_and_only_synthetic_ones_are_marked(firs
     rows = manifest(out)
     assert {Path(row["path"]) for row in rows} == {path for path in contents(out) if len(path.parts) > 1}
     for row in rows:
-        assert read((out / row["path"]).read_bytes()).marked_synthetic == (row["origin"] == "synthetic")
+        assert read((out / row["path"]).read_bytes()).synthetic == (row["origin"] == "synthetic")
     assert sorted(path.name for path in out.glob("*.png")) == ["sheet-=1+1-pen.png", "sheet-scans-image.png"]
 
 
@@ -149,7 +151,7 @@ def test_an_interrupted_run_stops_and_the_next_finishes_it(tmp_path):
     arguments = ["augment", tmp_path / "in", tmp_path / "in/out", *QUICK, "--n", 100, "--kind", "genuine"]
     # A test run in the background ignores SIGINT, and its children would inherit that.
     running = subprocess.Popen(
-        [sys.executable, "-m", "app.cli.main", *map(str, arguments)],
+        [sys.executable, "-m", "paraph_server.cli.main", *map(str, arguments)],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     journal = tmp_path / "in/out" / JOURNAL_NAME
@@ -179,3 +181,18 @@ def test_a_holdout_names_files_by_pattern_or_by_list(tmp_path):
     listing.write_text("w1/01.json\nw1/typo.json\n")
     with pytest.raises(click.BadParameter, match="typo"):
         named_files(str(listing), tmp_path / "in", files)
+
+
+def test_writers_are_held_out_whole_and_pictures_fill_a_transparent_canvas(tmp_path):
+    for name, modality in (("a", "image"), ("b", "pen"), ("c", "image")):
+        copy_examples(tmp_path / "in" / name, modality, [1, 2])
+    options = ["--holdout-writers", "1", "--canvas", "64x200", "--transparent", "--model", "classic", "--n", 2]
+    paraph("augment", tmp_path / "in", tmp_path / "out", *options, "--seed", 4)
+    train, [test] = split_by_writer(read_folder(tmp_path / "in"), 1, seed=4)
+    assert {path.name for path in (tmp_path / "out/train").glob("*/*")} == {writer.name for writer in train}
+    assert {(path.parent.name, path.name[:4]) for path in (tmp_path / "out/test").glob("*/*/*")} == {
+        (test.name, "real")
+    }
+    for path in (tmp_path / "out").glob("*/*/*/*.png"):
+        with Image.open(path) as picture:
+            assert (picture.size, picture.getpixel((0, 0))[3]) == ((200, 64), 0)

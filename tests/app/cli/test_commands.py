@@ -8,9 +8,9 @@ import zipfile
 import pytest
 from PIL import Image
 
-from signatures.invented import InventedWriter
-from signatures.limits import MAX_FILES_PER_REQUEST
-from signatures.writing import write
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
+from paraph.limits import MAX_FILES_PER_REQUEST
 from tests.support.cli import EXAMPLES, copy_examples, example, paraph
 
 

@@ -5,11 +5,11 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from app.cli.main import main
-from signatures.invented import InventedWriter
-from signatures.writing import write
-from store import calibration
-from store.core import open_store
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
+from paraph_server.cli.main import main
+from paraph_store import calibration
+from paraph_store.core import open_store
 
 MARKUP = "<b>$x_$ 署名"
 

@@ -4,14 +4,17 @@ import sys
 
 import pytest
 
-from app.cli.main import COMMANDS
-from app.cli.output import printable
+from paraph_server.cli.main import COMMANDS
+from paraph_server.cli.output import printable
 from tests.support.cli import example, paraph
 
 
 def test_help_lists_every_command_and_imports_nothing_heavy():
     ran = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "app.cli.main", "--help"], capture_output=True, text=True, check=True
+        [sys.executable, "-X", "importtime", "-m", "paraph_server.cli.main", "--help"],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "click" in imported

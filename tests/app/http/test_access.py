@@ -4,9 +4,9 @@ import re
 import httpx
 import pytest
 
-from app.errors import Refusal
-from app.http.throttle import Throttle
-from store.keys import SCOPES
+from paraph_server.errors import Refusal
+from paraph_server.http.throttle import Throttle
+from paraph_store.keys import SCOPES
 from tests.support.api import Api, pen, problem
 
 NEEDED = {

@@ -1,7 +1,7 @@
 import pytest
 
-from app.http.uploads import MAX_BODY_BYTES, MAX_JSON_VALUES
-from signatures.limits import MAX_FILE_BYTES
+from paraph.limits import MAX_FILE_BYTES
+from paraph_server.http.uploads import MAX_BODY_BYTES, MAX_JSON_VALUES
 from tests.support.api import pen, problem
 
 JSON = {"Content-Type": "application/json"}

@@ -5,7 +5,7 @@ import json
 import pytest
 from PIL import Image
 
-from signatures.reading import read
+from paraph.io.reading import read
 from tests.support.api import image, pen, problem
 
 
@@ -42,7 +42,7 @@ def test_a_stored_sample_reads_back(api, encoding):
     (sample,) = api.enroll([pen(0)])["samples"]
     reply = api.get(f"/writers/w/samples/{sample['id']}", params={"encoding": encoding})
     reading = read(reply.content)
-    assert (reading.signature.modality, reading.marked_synthetic) == ("image" if encoding == "png" else "pen", False)
+    assert (reading.signature.modality, reading.synthetic) == ("image" if encoding == "png" else "pen", False)
     assert reply.headers["cache-control"] == "no-store"
 
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from signatures.reading import read
+from paraph.io.reading import read
 from tests.support.api import Api, image, pen, problem
 
 
@@ -38,7 +38,7 @@ def test_fifty_genuine_samples_by_default_and_more_in_batches(trained):
 @pytest.mark.parametrize("encoding", ["json", "csv", "signature_pad", "inkml", "svg", "png"])
 def test_every_encoding_is_marked_as_synthetic(trained, encoding):
     data = file_of(trained.synthesize("pen", n=1, encoding=encoding)["samples"][0])
-    assert read(data if isinstance(data, bytes) else data.encode()).marked_synthetic
+    assert read(data if isinstance(data, bytes) else data.encode()).synthetic
 
 
 def test_a_transparent_background(trained):

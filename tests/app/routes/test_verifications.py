@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from store import calibration
+from paraph_store import calibration
 from tests.support.api import image, pen, problem
 
 

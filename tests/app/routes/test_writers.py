@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from signatures.limits import MAX_FILES_PER_REQUEST, MAX_SAMPLES_PER_WRITER
+from paraph.limits import MAX_FILES_PER_REQUEST, MAX_SAMPLES_PER_WRITER
 from tests.support.api import image, pen, problem, rows_of
 from tests.support.servers import until
 

@@ -1,6 +1,6 @@
 import pytest
 
-from models.evaluation.calibration import supported_share
+from paraph.evaluation.calibration import supported_share
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ import pytest
 import torch
 from torch import nn
 
-from models import catalog
-from models.papers.barros import networks
-from models.papers.barros.recipe import Recipe
-from models.papers.barros.trainer import late_epochs
-from models.protocols import ModelError
+from paraph import catalog
+from paraph.errors import ModelError
+from paraph.papers.barros import networks
+from paraph.papers.barros.recipe import Recipe
+from paraph.papers.barros.trainer import late_epochs
 
 
 def recipe(model, images=5, **options):
@@ -103,5 +103,5 @@ def test_options_out_of_bounds_are_refused_by_name(model, options, cause):
 
 
 def test_validating_options_does_not_import_torch():
-    script = "import sys, models.papers.options; sys.exit('torch' in sys.modules)"
+    script = "import sys, paraph.papers.options; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -2,17 +2,17 @@ import cv2
 import numpy as np
 import pytest
 
-from models import catalog
-from models.checkpoint import Checkpoint
-from models.papers.barros import generator
-from models.papers.barros.frames import from_frame, to_frames
-from models.papers.barros.recipe import Recipe
-from models.papers.options import DcganOptions
-from models.protocols import ModelError, Monitor, SampleRequest, TrainingSet
-from models.synthesis import samples
-from signatures.invented import InventedWriter
-from signatures.render import grey, ink
-from signatures.types import ImageSignature
+from paraph import Synthesizer, catalog
+from paraph.errors import ModelError
+from paraph.ink.rendering import grey, ink
+from paraph.invented import InventedWriter
+from paraph.papers.barros import generator
+from paraph.papers.barros.frames import from_frame, to_frames
+from paraph.papers.barros.recipe import Recipe
+from paraph.papers.options import DcganOptions
+from paraph.protocols import Monitor, SampleRequest, TrainingSet
+from paraph.training.checkpoint import Checkpoint
+from paraph.types import ImageSignature
 
 WRITER = InventedWriter(3)
 GENUINE = [WRITER.sign_image(seed) for seed in range(2)]
@@ -66,8 +66,8 @@ def test_seeds_decide_the_training_and_the_samples():
 
 
 def test_forgeries_are_offered_only_when_some_were_enrolled():
-    with pytest.raises(ModelError, match="label=forgery"):
-        samples(load(train()), SampleRequest("forgery"), 1)
+    with pytest.raises(ModelError, match="known forgeries"):
+        Synthesizer.fit(GENUINE, model="cdcgan", **TINY).sample(1, "forgery")
     sampler = load(train(forgeries=FORGED))
     assert sampler.sample(SampleRequest("forgery"), 0).sources == ()
     assert np.array_equal(sampler.frame(SampleRequest(), 0), load(train()).frame(SampleRequest(), 0))

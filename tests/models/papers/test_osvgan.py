@@ -5,19 +5,19 @@ import pytest
 import torch
 from torch import nn
 
-from models.checkpoint import Checkpoint
-from models.metrics import equal_error_rate
-from models.papers import dwscnn, osvgan
-from models.papers.options import OsvganOptions
-from models.papers.profiles import from_profiles, profile, to_profiles
-from models.protocols import ModelError, Monitor, SampleRequest, TrainingSet
-from models.synthesis import load_sampler
-from models.training import train
-from models.verification import prepare
-from signatures.invented import InventedWriter
-from signatures.reading import read
-from signatures.types import PenSignature
-from signatures.writing import write
+from paraph import Synthesizer
+from paraph.errors import ModelError
+from paraph.evaluation.metrics import equal_error_rate
+from paraph.invented import InventedWriter
+from paraph.io.reading import read
+from paraph.io.writing import write
+from paraph.papers import dwscnn, osvgan
+from paraph.papers.options import OsvganOptions
+from paraph.papers.profiles import from_profiles, profile, to_profiles
+from paraph.protocols import Monitor, SampleRequest, TrainingSet
+from paraph.training.checkpoint import Checkpoint
+from paraph.types import PenSignature
+from paraph.verification.comparison import prepare
 
 WRITER = InventedWriter(3)
 GENUINE = [WRITER.sign(seed) for seed in range(3)]
@@ -26,7 +26,7 @@ FORGED = [WRITER.forge(seed) for seed in range(3)]
 
 @pytest.fixture(scope="module")
 def trained():
-    checkpoint = train("osvgan", TrainingSet(GENUINE, FORGED), {"epochs": 15}, Monitor())
+    checkpoint = Synthesizer.fit(GENUINE, forgeries=FORGED, model="osvgan", epochs=15).checkpoint
     return Checkpoint.from_bytes(checkpoint.to_bytes())
 
 
@@ -54,14 +54,14 @@ def test_the_gan_has_the_papers_latent_output_and_discriminator():
 
 
 def test_a_short_training_draws_each_class_close_to_its_examples(trained):
-    sampler = load_sampler(trained)
+    sampler = Synthesizer(trained).sampler
     for kind, own, other in (("genuine", GENUINE, FORGED), ("forgery", FORGED, GENUINE)):
         made = [sampler.sample(SampleRequest(kind), index).signature for index in range(10)]
         assert np.median([gap(pen, own) for pen in made]) < np.median([gap(pen, other) for pen in made]) / 2
 
 
 def test_samples_are_repeatable_distinct_and_playable(trained):
-    sampler = load_sampler(trained)
+    sampler = Synthesizer(trained).sampler
     first, again, second = (sampler.sample(SampleRequest(), index) for index in (0, 0, 1))
     assert np.array_equal(first.signature.x, again.signature.x)
     assert not np.array_equal(first.signature.x, second.signature.x)
@@ -91,9 +91,9 @@ def test_a_probe_without_pressure_or_time_is_judged_by_its_path(trained):
 def test_one_bare_reference_and_no_known_forgery_are_enough_to_train():
     bare = PenSignature(GENUINE[0].x, GENUINE[0].y, GENUINE[0].starts)
     progress = []
-    checkpoint = train("osvgan", TrainingSet([bare]), {"epochs": 2}, Monitor(progress.append))
+    checkpoint = Synthesizer.fit([bare], model="osvgan", epochs=2, progress=progress.append).checkpoint
     assert progress == sorted(progress)
-    assert list(load_sampler(checkpoint).sample(SampleRequest("forgery"), 0).signature.channels) == ["x", "y"]
+    assert list(Synthesizer(checkpoint).sampler.sample(SampleRequest("forgery"), 0).signature.channels) == ["x", "y"]
     verify = prepare([bare], "pen", "dwscnn", checkpoint).verify
     assert verify(bare).score > verify(InventedWriter(10).sign(0)).score
 
@@ -108,7 +108,7 @@ def test_the_seed_decides_the_training():
 
 def test_the_verifier_refuses_to_work_untrained():
     with pytest.raises(ModelError, match="osvgan"):
-        dwscnn.VERIFIER.enroll(GENUINE, None)
+        dwscnn.MATCHER.enroll(GENUINE, None)
 
 
 def test_profiles_turn_back_into_the_signature_without_hooks_at_pen_lifts():
@@ -119,6 +119,6 @@ def test_profiles_turn_back_into_the_signature_without_hooks_at_pen_lifts():
 
 
 def test_a_window_longer_than_the_signature_ends_in_zeros():
-    padded = profile(np.arange(50.0), window=2)
+    padded = profile(PenSignature(np.arange(50.0), np.arange(50.0), np.array([0])), "x", window=2)
     assert padded[99] > 1.5
     assert not padded[100:].any()

@@ -1,1 +1,0 @@
-"""Example signatures by two invented writers."""

@@ -1,0 +1,1 @@
+"""Fitting the verifiers' parameters to corpora of real signatures."""

@@ -1,0 +1,1 @@
+"""Strokes and movements, as the generators and the verifiers both see them."""

@@ -1,0 +1,1 @@
+"""Signatures from files and to files."""

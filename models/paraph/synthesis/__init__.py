@@ -1,0 +1,1 @@
+"""The default generators, and the baselines beside them."""

@@ -1,0 +1,45 @@
+"""What another hand does to a signature's shape. Forgers drift from the writer's habits towards common ones."""
+
+import numpy as np
+
+from paraph.synthesis.layout import Layout
+from paraph.types import Floats
+
+# For slant, log steepness and the baseline's angle: the population's usual value, the share of the way there that a
+# forger goes, and the unit in which forgers differ. Real forgers go half as far, which teaches a model less.
+_COMMON = np.array([0.12, -0.2, -0.1])
+_PULL = np.array([1.3, 1.0, 0.8])
+_UNIT = np.array([0.11, 0.2, 0.032])
+_SCATTER, _FURTHEST_PULL, _LEAST_DEPARTURE = 0.6, 2.5, 2.6  # in those units
+_SHEAR_A_SLANT = 1.7
+_MOST_RESHAPING = 0.22  # of the log of width over height
+
+
+def measure(steps: Floats, layout: Layout) -> Floats:
+    """The habits of the line whose small steps these are."""
+    lengths = np.hypot(*steps.T)
+    steep = np.abs(steps[:, 1]) > lengths / 2
+    slant = np.sum(-steps[steep, 0] * np.sign(steps[steep, 1])) / (lengths[steep].sum() + 1e-9)
+    across, down = np.abs(steps).sum(axis=0) + 0.02 * lengths.sum() + 1e-9
+    covariance = layout.axes.T @ np.diag(layout.spread**2) @ layout.axes
+    return np.array([slant, np.log(down / across), np.arctan(np.clip(covariance[0, 1] / covariance[0, 0], -1, 1))])
+
+
+def other_hand(own: Floats, amount: float, rng: np.random.Generator) -> Floats:
+    """A linear map that leans and heightens the letters about the line of writing, and tilts that line."""
+    departure = rng.normal(np.clip(_PULL * (_COMMON - own) / _UNIT, -_FURTHEST_PULL, _FURTHEST_PULL), _SCATTER)
+    # Another person's habits are never quite the writer's.
+    departure *= max(1, _LEAST_DEPARTURE / float(np.hypot(*departure[:2])))
+    slant, steepness, tilt = min(amount, 2) * _UNIT * departure.clip(-3.2, 3.2)
+    wider, taller = np.exp(np.array([-0.5, 0.5]) * steepness)
+    letters = np.array([[wider, -_SHEAR_A_SLANT * slant * taller], [0, taller]])
+    rise = np.tan(own[2])
+    return np.asarray(np.array([[1, 0], [rise + tilt, 1]]) @ letters @ np.array([[1, 0], [-rise, 1]]))
+
+
+def in_proportion(points: Floats, model: Floats, amount: float) -> Floats:
+    """Whatever happens to the letters, a forger can see the outline, and keeps near its proportions."""
+    wider, taller = np.log((points.std(axis=0) + 0.01) / (model.std(axis=0) + 0.01))
+    most = _MOST_RESHAPING * amount
+    excess = wider - taller - most * np.tanh((wider - taller) / most)
+    return np.asarray(points * np.exp([-excess / 2, excess / 2]))

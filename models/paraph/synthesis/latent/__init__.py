@@ -1,0 +1,1 @@
+"""The distribution of a writer's variation, and its training."""

@@ -1,0 +1,1 @@
+"""What every trained model uses: steps, devices and checkpoints."""

@@ -1,0 +1,1 @@
+"""The default verifiers, their decisions, and the recognition of copies."""

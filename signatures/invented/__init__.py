@@ -1,5 +1,0 @@
-"""Writers who do not exist, for examples, tests and priors. Nothing here comes from a real signature."""
-
-from signatures.invented.writer import InventedWriter
-
-__all__ = ["InventedWriter"]

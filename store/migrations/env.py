@@ -1,9 +1,0 @@
-"""Alembic runs this inside the transaction that `store.core.open_store` has begun."""
-
-from alembic import context
-
-from store.tables import metadata
-
-context.configure(connection=context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True)
-with context.begin_transaction():
-    context.run_migrations()

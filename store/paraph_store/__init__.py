@@ -1,0 +1,1 @@
+"""Settings, tables, migrations, encryption and files."""

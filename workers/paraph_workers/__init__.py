@@ -1,0 +1,1 @@
+"""Running trainings, and housekeeping."""
