@@ -13,7 +13,7 @@ from paraph.evaluation.metrics import equal_error_rate
 from paraph.evaluation.trials import draw_trials, load_corpus
 from paraph.io.corpus import Writer
 from paraph.papers import osvgan
-from paraph.papers.dwscnn import Classifier, Pens
+from paraph.papers.dwscnn import ChannelClassifier, Pens
 from paraph.papers.options import OsvganOptions
 from paraph.papers.profiles import shared_channels
 from paraph.protocols import Monitor, SampleRequest, TrainingSet
@@ -44,7 +44,7 @@ def pooled(scores: Sequence[Scores]) -> float:
 def score_all(references: Pens, known: Pens, probes: Pens, seed: int) -> dict[str, Floats]:
     """Scores by each profile's network, by their mean, and by the default verifier, which ignores `known`."""
     scores = {
-        channel: Classifier.fit(references, known, channel, seed, Monitor()).log_odds(probes)
+        channel: ChannelClassifier.fit(references, known, channel, seed, Monitor()).log_odds(probes)
         for channel in shared_channels([*references, *known, *probes])
     }
     scores["all profiles"] = np.mean(list(scores.values()), axis=0)

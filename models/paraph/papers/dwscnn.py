@@ -30,7 +30,7 @@ _DENSE, _DENSE_DROPOUT = (13, 36), 0.3
 _WINDOW = 1.25  # in the writer's usual durations
 _STEPS = 150
 _HALF_BATCH = 8
-_LEARNING_RATE = 5e-3
+_LEARNING_RATE, _BETAS = 5e-3, (0.9, 0.999)
 _SYNTHETIC = 30
 _STRANGERS = range(1000, 1020)  # seeds of invented writers, apart from those of the bundled examples
 # The networks are overconfident. Scaled so, they pass about 3% of skilled forgeries at the default thresholds.
@@ -52,16 +52,13 @@ class _Dropout(nn.Module):
         return values * self.mask if self.training else values
 
 
-def network(*, separable: bool = True) -> nn.Sequential:
-    """From 1 x 200 to the logits of genuine and forgery. `separable=False` gives the standard-convolution twin."""
+def network() -> nn.Sequential:
+    """From 1 x 200 to the logits of genuine and forgery."""
     layers: list[nn.Module] = []
     inputs, length = 1, LENGTH
     for outputs, kernel, pooling, dropout in _CONVOLUTIONS:
-        if separable:
-            layers.append(nn.Conv1d(inputs, inputs, kernel, padding=kernel // 2, groups=inputs, bias=False))
-            layers.append(nn.Conv1d(inputs, outputs, 1))
-        else:
-            layers.append(nn.Conv1d(inputs, outputs, kernel, padding=kernel // 2))
+        layers.append(nn.Conv1d(inputs, inputs, kernel, padding=kernel // 2, groups=inputs, bias=False))
+        layers.append(nn.Conv1d(inputs, outputs, 1))
         inputs, length = outputs, length // pooling
         layers += [nn.BatchNorm1d(outputs), nn.ReLU(), nn.MaxPool1d(pooling), _Dropout(dropout, outputs, length)]
     layers.append(nn.Flatten())
@@ -71,7 +68,7 @@ def network(*, separable: bool = True) -> nn.Sequential:
 
 
 @dataclass(frozen=True)
-class Classifier:
+class ChannelClassifier:
     """One channel's network. `usual_ms` is how long the writer takes, or 0 without a clock."""
 
     model: nn.Module
@@ -79,13 +76,13 @@ class Classifier:
     usual_ms: float
 
     @classmethod
-    def fit(cls, genuine: Pens, forged: Pens, channel: str, seed: int, monitor: Monitor) -> "Classifier":
+    def fit(cls, genuine: Pens, forged: Pens, channel: str, seed: int, monitor: Monitor) -> "ChannelClassifier":
         """Every batch is half genuine and half forged, however many there are of each."""
         rng = weights.random_source(seed)
         model = network()
         weights.initialise(model, rng)
         classifier = cls(model, channel, float(np.median([_duration(pen) for pen in genuine])))
-        optimiser = adam(model.to(monitor.device).parameters(), _LEARNING_RATE, (0.9, 0.999))
+        optimiser = adam(model.to(monitor.device).parameters(), _LEARNING_RATE, _BETAS)
         classes = classifier._inputs(genuine), classifier._inputs(forged)
         labels = torch.arange(2, device=monitor.device).repeat_interleave(_HALF_BATCH)
         dropouts = [layer for layer in model if isinstance(layer, _Dropout)]
@@ -106,7 +103,7 @@ class Classifier:
         return classifier
 
     @classmethod
-    def load(cls, checkpoint: Checkpoint) -> "Classifier":
+    def load(cls, checkpoint: Checkpoint) -> "ChannelClassifier":
         model = network().eval()
         model.load_state_dict(weights.from_arrays(checkpoint.tensors))
         return cls(model, **checkpoint.manifest)
@@ -134,7 +131,7 @@ class DwscnnTemplate:
     def __init__(self, references: Pens, learned: Checkpoint) -> None:
         self._references = references
         self._paths = to_profiles(references, ["x", "y"])
-        self._classifiers = [Classifier.load(learned.part(channel)) for channel in learned.manifest["parts"]]
+        self._classifiers = [ChannelClassifier.load(learned.part(channel)) for channel in learned.manifest["parts"]]
 
     def compare(self, probe: Signature) -> Comparison:
         pen = cast(PenSignature, probe)
@@ -163,7 +160,8 @@ class Dwscnn:
         models: dict[str, Checkpoint] = {}
         stage = replace(monitor, progress=lambda done: monitor.progress((len(models) + done) / len(channels)))
         for channel in channels:
-            models[channel] = Classifier.fit(cast(Pens, genuine), cast(Pens, forged), channel, seed, stage).dump()
+            classifier = ChannelClassifier.fit(cast(Pens, genuine), cast(Pens, forged), channel, seed, stage)
+            models[channel] = classifier.dump()
         return Checkpoint.join(models)
 
     def enroll(self, references: Sequence[Signature], learned: Checkpoint | None) -> DwscnnTemplate:

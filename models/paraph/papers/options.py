@@ -9,6 +9,7 @@ from paraph.protocols import TrainingOptions
 Preprocessing = Literal["resize", "centre"]
 
 PAPER_WIDTH = 64
+_WIDEST_DENSE = {"160x256": 24, "256x256": 16}
 
 
 def _spelled_out(size: object) -> object:
@@ -32,7 +33,7 @@ class GanOptions(BarrosOptions):
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
         """A dense network grows with pixels times width. This keeps it no larger than the 256x256 CDCGAN."""
-        widest = {"160x256": 24, "256x256": 16}.get(self.size or "", PAPER_WIDTH)
+        widest = _WIDEST_DENSE.get(self.size or "", PAPER_WIDTH)
         if (self.width or PAPER_WIDTH) > widest:
             raise ValueError(f"at {self.size}, width must be at most {widest}")
         return self

@@ -23,12 +23,14 @@ KINDS: tuple[Kind, ...] = ("genuine", "forgery")
 LATENT = 5
 COMPONENTS = 20
 INITIAL_SPREAD = 0.4
+_INITIAL_MEAN_BOUNDS = (-1, 1)
 
 _EPOCHS = 50
 _STEPS_AN_EPOCH = 20
 _BATCH = 32
-_LEARNING_RATE = 1e-3
+_LEARNING_RATE, _BETAS = 1e-3, (0.5, 0.999)
 _LEAK = 0.2
+_FILTERS, _KERNEL, _STRIDE = 16, 8, 4  # of the discriminator's convolution
 _STAND_INS = 5
 _AXES, _WAVES, _WAVE_SIZE = 40, 4, 0.02
 
@@ -75,9 +77,10 @@ class ProfileGenerator(nn.Module):
 
 def discriminator(channels: int, width: int) -> nn.Sequential:
     """One convolution and three dense layers, giving the logits of real and of forgery."""
+    padding = (_KERNEL - _STRIDE) // 2
     return nn.Sequential(
-        *(nn.Conv1d(channels, 16, 8, stride=4, padding=2), nn.LeakyReLU(_LEAK), nn.Flatten()),
-        *(nn.Linear(16 * LENGTH // 4, width), nn.LeakyReLU(_LEAK)),
+        *(nn.Conv1d(channels, _FILTERS, _KERNEL, _STRIDE, padding), nn.LeakyReLU(_LEAK), nn.Flatten()),
+        *(nn.Linear(_FILTERS * LENGTH // _STRIDE, width), nn.LeakyReLU(_LEAK)),
         *(nn.Linear(width, width), nn.LeakyReLU(_LEAK)),
         nn.Linear(width, 2),
     )
@@ -131,10 +134,10 @@ def _fit(classes: list[Tensor], options: OsvganOptions, monitor: Monitor) -> tup
     generator, judge = ProfileGenerator(channels, options.width), discriminator(channels, options.width)
     both = nn.ModuleList([generator, judge])
     weights.initialise(both, rng)
-    nn.init.uniform_(generator.means, -1, 1, generator=rng)
+    nn.init.uniform_(generator.means, *_INITIAL_MEAN_BOUNDS, generator=rng)
     for position, profiles in enumerate(classes):
         generator.span(position, profiles)
-    optimisers = [adam(part.parameters(), _LEARNING_RATE, (0.5, 0.999)) for part in both.to(device)]
+    optimisers = [adam(part.parameters(), _LEARNING_RATE, _BETAS) for part in both.to(device)]
     label = torch.arange(len(KINDS), device=device).repeat_interleave(_BATCH // len(KINDS))
     forged = label.float()
 

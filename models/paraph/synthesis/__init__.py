@@ -1,1 +1,4 @@
-"""The default generators, and the baselines beside them."""
+"""The default generators, and the baselines beside them.
+
+The named constants in this package were set by hand, guided by summary statistics of public corpora.
+"""

@@ -10,10 +10,13 @@ from paraph.training.checkpoint import Checkpoint
 from paraph.training.packing import packed, unpacked
 from paraph.types import Floats, ImageSignature, Kind, PenSignature, Signature
 
-_AFFINE = 0.06
+_AFFINE, _MOST_AFFINE = 0.06, 0.4
 _ELASTIC = 0.02
 _TEMPO = 0.12
 _KNOTS = 8
+_ROUGHEST_FORGERY = 2.5  # times a genuine sample's distortion, at skill 0
+_ELASTIC_MARGIN = 3  # added to an image's sides, in its largest elastic shifts
+_PEN_EXTENT = 3  # standard deviations of the points, which stand for an image's side
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class ClassicSampler:
             self.references[source],
             np.random.default_rng([request.seed, index, request.kind == "forgery"]),
         )
-        amount = request.variation * (2.5 - request.skill if request.kind == "forgery" else 1)
+        amount = request.variation * (_ROUGHEST_FORGERY - request.skill if request.kind == "forgery" else 1)
         if isinstance(reference, ImageSignature):
             return Generated(_distort_image(reference, amount, rng), (source,))
         return Generated(_distort_pen(reference, amount, rng), (source,))
@@ -43,14 +46,14 @@ class Classic:
 
 
 def _linear_map(amount: float, rng: np.random.Generator) -> Floats:
-    return np.asarray(np.eye(2) + rng.normal(0, _AFFINE * amount, (2, 2)).clip(-0.4, 0.4))
+    return np.asarray(np.eye(2) + rng.normal(0, _AFFINE * amount, (2, 2)).clip(-_MOST_AFFINE, _MOST_AFFINE))
 
 
 def _distort_image(image: ImageSignature, amount: float, rng: np.random.Generator) -> ImageSignature:
     size = np.array(image.pixels.shape[1::-1])
     linear = _linear_map(amount, rng)
     knots = rng.normal(0, _ELASTIC * amount * np.sqrt(size.prod()), (_KNOTS // 2, _KNOTS, 2))
-    width, height = np.ceil(np.abs(linear) @ (size + 3 * np.abs(knots).max())).astype(int).tolist()
+    width, height = np.ceil(np.abs(linear) @ (size + _ELASTIC_MARGIN * np.abs(knots).max())).astype(int).tolist()
     inverse = np.linalg.inv(linear).astype(np.float32)
     sources = cv2.resize(knots.astype(np.float32) + size / 2, (width, height), interpolation=cv2.INTER_CUBIC)
     sources += (np.arange(width) - width / 2)[None, :, None] * inverse[:, 0]
@@ -67,7 +70,7 @@ def _distort_pen(pen: PenSignature, amount: float, rng: np.random.Generator) -> 
 
     points = np.array([pen.x, pen.y])
     centre = points.mean(axis=1, keepdims=True)
-    elastic = np.array([wave(3 * _ELASTIC * spread) for spread in points.std(axis=1)])
+    elastic = np.array([wave(_PEN_EXTENT * _ELASTIC * spread) for spread in points.std(axis=1)])
     x, y = centre + _linear_map(amount, rng) @ (points - centre) + elastic
     t = None if pen.t is None else pen.t[0] + np.cumsum(np.diff(pen.t, prepend=pen.t[0]) * np.exp(wave(_TEMPO)))
     return replace(pen, x=x, y=y, t=t)

@@ -6,13 +6,18 @@ import numpy as np
 
 from paraph.types import Floats
 
-_WAVES = [(along, across) for along in range(8) for across in range(3) if along or across]
+_WAVES_ALONG, _WAVES_ACROSS = 8, 3
+_WAVES = [(along, across) for along in range(_WAVES_ALONG) for across in range(_WAVES_ACROSS) if along or across]
+_HALF_SPAN = 2  # of the box that the waves fill, in standard deviations of the ink
 AFFINE_SIZE = 3
 CODE_SIZE = AFFINE_SIZE + 2 * len(_WAVES)
 
-# One standard deviation of a writer's signatures about their mean, in the population.
+# One standard deviation of a typical writer's signatures about their mean.
 _TURN, _STRETCH, _SLANT, _RIPPLE = 0.035, 0.055, 0.04, 0.095
+_SPREAD_AT_FULL_TURN = 0.5  # across the line of writing; a flatter signature turns less
+_RIPPLE_ELONGATION = 0.25  # the power of the aspect by which ripples run along the writing rather than across it
 _THINNEST = 0.12
+STEEPEST_RISE = 1  # the slope of the line of writing
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,13 @@ class Layout:
     def basis(self, points: Floats) -> Floats:
         """Points x 2 x code: `basis @ code` is each point's displacement."""
         u, v = self.axes @ points.T
-        waves = np.array(_WAVES) * np.pi / 4 / self.spread
+        waves = np.array(_WAVES) * np.pi / (2 * _HALF_SPAN) / self.spread
         heights = 1 / (1 + np.sum((waves * self.letter) ** 2, axis=1))
         heights *= _RIPPLE * self.letter * 2 / np.linalg.norm(heights)
-        ripples = heights * np.cos(np.outer(u + 2 * self.spread[0], waves[:, 0]))
-        ripples *= np.cos(np.outer(v + 2 * self.spread[1], waves[:, 1]))
-        lean, zeros = (self.spread[0] / self.spread[1]) ** 0.25, np.zeros_like(ripples)
-        turn = _TURN * np.sqrt(2 * self.spread[1])
+        ripples = heights * np.cos(np.outer(u + _HALF_SPAN * self.spread[0], waves[:, 0]))
+        ripples *= np.cos(np.outer(v + _HALF_SPAN * self.spread[1], waves[:, 1]))
+        lean, zeros = (self.spread[0] / self.spread[1]) ** _RIPPLE_ELONGATION, np.zeros_like(ripples)
+        turn = _TURN * np.sqrt(self.spread[1] / _SPREAD_AT_FULL_TURN)
         along = np.column_stack([-turn * v, _STRETCH * u, _SLANT * v, ripples * lean, zeros])
         across = np.column_stack([turn * u, -_STRETCH * v, 0 * v, zeros, ripples / lean])
         return np.asarray(self.looseness * self.axes.T @ np.stack([along, across], axis=1))

@@ -20,11 +20,14 @@ _LENDERS = 2
 _RECOMBINED = 0.5  # how far a sample leaves its reference for the mean; a writer is like each occasion, not their mean
 _BORROWED = 0.5
 _FORGER_LAYOUT = 0.5  # in units of the population prior
+# How far a rough imitation strays, against the usual skilled forgery, and how much less a tracing does.
+_ROUGHEST_FORGERY, _SKILL_STEADYING = 1.6, 1.2
 # A candidate's distance from the mean layout, over the distance expected, below which it is a copy and above which
 # it is out of range.
 _NEAREST, _FURTHEST = 0.35, 1.9
 _USUAL_DEPARTURE = 0.12  # in letters, from a code of the prior and from stroke changes alike
 _MOST_STRAIN = 0.03
+_FORGER_STRAIN = 2  # times as much is allowed
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,7 @@ class WriterSampler:
         source = self.sources[position]
         # With the seed alone, every writer's first sample would lean, grow and press alike.
         rng = np.random.default_rng([request.seed, index, forged, len(source.points)])
-        # A rough imitation strays 1.6 times as far as the usual skilled forgery, and a tracing 0.4 times.
-        amount = request.variation * (1.6 - 1.2 * request.skill if forged else 1)
+        amount = request.variation * (_ROUGHEST_FORGERY - _SKILL_STEADYING * request.skill if forged else 1)
 
         change, lenders = self._fit_change(source, amount, forged, rng)
         points: Floats = source.points + change[:, :2]
@@ -55,7 +57,7 @@ class WriterSampler:
         variance_scale = self.codes.variance_scale(source.usual_variance)
         usual = _USUAL_DEPARTURE * source.layout.letter * source.layout.looseness
         expected = math.hypot(usual * self.codes.unsteadiness, usual)
-        most_strain = _MOST_STRAIN * (2 if forged else 1) * max(1, amount * max(1, variance_scale)) ** 2
+        most_strain = _MOST_STRAIN * (_FORGER_STRAIN if forged else 1) * max(1, amount * max(1, variance_scale)) ** 2
         for _ in range(_CANDIDATES):
             own = source.change_of(source.code_share * self.codes.draw(rng)) + source.stroke_changes(False, rng)
             if not _NEAREST <= departure(own) / expected <= _FURTHEST:

@@ -37,7 +37,7 @@ class Source(ABC):
     """
 
     code_size: ClassVar[int]
-    usual_variance: ClassVar[float]  # of the codes measured on one writer's references
+    usual_variance: ClassVar[float]  # to expect of the codes of one writer's references
     code_share: ClassVar[float] = 1  # of a generated code, since `stroke_changes` moves the same things again
 
     form: Checkpoint

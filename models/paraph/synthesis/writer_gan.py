@@ -13,6 +13,7 @@ from paraph.synthesis.source import Source
 from paraph.training.checkpoint import Checkpoint
 
 _PARTNERS = 4
+_ANALYSIS_SHARE, _TRAINING_SHARE, _RESIDUALS_SHARE = 0.3, 0.6, 0.1  # of the progress
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class WriterGan:
         forms = []
         for reference in data.references:
             forms.append(self.medium.analyse(reference))
-            monitor.progress(0.3 * len(forms) / len(data.references))
+            monitor.progress(_ANALYSIS_SHARE * len(forms) / len(data.references))
         anchor = most_typical(data.references)
         layout = self.medium.layout_of(forms[anchor])
         sources = [self.medium(form, layout, np.zeros(self.medium.code_size)) for form in forms]
@@ -39,7 +40,7 @@ class WriterGan:
                 [s.code if i == anchor else -s.code_towards(sources[anchor]) for i, s in enumerate(sources)]
             )
             codes -= codes.mean(axis=0)
-            epochs, progress = options.epochs or EPOCHS, monitor.stage(0.3, 0.6).progress
+            epochs, progress = options.epochs or EPOCHS, monitor.stage(_ANALYSIS_SHARE, _TRAINING_SHARE).progress
             network, losses = train_codes(codes, options.seed, epochs, monitor.device, progress)
             sources = [replace(source, code=code) for source, code in zip(sources, codes, strict=True)]
 
@@ -52,7 +53,7 @@ class WriterGan:
             if partners:
                 tensors["residuals"] = np.array([sources[i].residual_towards(sources[j]) for j in partners], np.float32)
             parts |= {f"form.{i}": forms[i], f"relations.{i}": Checkpoint(tensors, {"partners": partners})}
-            monitor.progress(0.9 + 0.1 * (i + 1) / len(sources))
+            monitor.progress(1 - _RESIDUALS_SHARE + _RESIDUALS_SHARE * (i + 1) / len(sources))
         return Checkpoint.join(parts, references=len(sources), losses=losses)
 
     def load(self, checkpoint: Checkpoint) -> WriterSampler:

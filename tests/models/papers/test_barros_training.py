@@ -119,8 +119,8 @@ def test_centring_puts_the_mass_in_the_middle_and_cuts_nothing_off(size):
 def test_a_frame_on_grey_paper_comes_back_on_white_in_its_own_shape_and_colour():
     lightness = GENUINE[0].pixels
     blue = ImageSignature(np.dstack([lightness, lightness, lightness // 2 + 128]))
-    frames, page = to_frames([blue], Recipe.of("dcgan", DcganOptions(size="160x256"), 1))
-    restored = from_frame(frames[0] // 2 + 40, page)
+    frames, sheet = to_frames([blue], Recipe.of("dcgan", DcganOptions(size="160x256"), 1))
+    restored = from_frame(frames[0] // 2 + 40, sheet)
     assert restored.pixels.shape == blue.pixels.shape
     assert np.median(restored.pixels) == 255
     assert likeness(restored, blue) > 0.95

@@ -30,15 +30,24 @@ def trained():
     return Checkpoint.from_bytes(checkpoint.to_bytes())
 
 
+def size(layers):
+    return sum(parameter.numel() for layer in layers for parameter in layer.parameters())
+
+
 def gap(pen, others):
     """From the pen's path to the nearest of the others', in standard deviations."""
     return np.abs(to_profiles(others, "xy") - to_profiles([pen], "xy")).mean(axis=(1, 2)).min()
 
 
-@pytest.mark.parametrize(("separable", "count"), [(True, 7_350), (False, 15_361)])
-def test_the_cnn_has_the_papers_number_of_parameters(separable, count):
-    network = dwscnn.network(separable=separable)
-    assert sum(parameter.numel() for parameter in network.parameters()) == count
+def test_the_cnn_has_the_papers_number_of_parameters():
+    network = dwscnn.network()
+    assert size(network) == 7_350
+    convolutions = [layer for layer in network if isinstance(layer, nn.Conv1d)]
+    standard = [
+        nn.Conv1d(depthwise.in_channels, pointwise.out_channels, depthwise.kernel_size)
+        for depthwise, pointwise in zip(convolutions[::2], convolutions[1::2], strict=True)
+    ]
+    assert size(network) - size(convolutions) + size(standard) == 15_361
     assert [layer.share for layer in network if hasattr(layer, "share")] == [0.5, 0.3, 0.3, 0.3, 0.3]
     assert network(torch.zeros(4, 1, 200)).shape == (4, 2)
 

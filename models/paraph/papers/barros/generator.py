@@ -52,7 +52,7 @@ class BarrosGenerator:
 
 
 def _train_one(recipe: Recipe, images: Sequence[ImageSignature], monitor: Monitor) -> Checkpoint:
-    frames, page = to_frames(images, recipe)
+    frames, sheet = to_frames(images, recipe)
     trainer = Trainer(recipe, frames, monitor.device)
     if monitor.resume:
         trainer.restore(monitor.resume)
@@ -62,4 +62,4 @@ def _train_one(recipe: Recipe, images: Sequence[ImageSignature], monitor: Monito
         if trainer.epoch < recipe.epochs and (began := monotonic()) >= due:
             monitor.save(trainer.state())
             due = monotonic() + max(SAVE_EVERY_S, _WORK_PER_SAVE * (monotonic() - began))
-    return Checkpoint.join({"epochs": trainer.result()}, recipe=asdict(recipe), page=asdict(page))
+    return Checkpoint.join({"epochs": trainer.result()}, recipe=asdict(recipe), page=asdict(sheet))

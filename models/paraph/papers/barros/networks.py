@@ -8,6 +8,9 @@ from torch import Tensor, nn
 from paraph.papers.barros.recipe import CODE_RANGE, NOISE, Recipe
 
 _LEAK = 0.2
+_KERNEL, _STRIDE, _PADDING = 4, 2, 1  # each level halves or doubles the sides
+_FEWEST_SEED_ROWS = 4
+_DENSE_WIDTHS = (4, 8, 16)  # in the recipe's widths
 
 
 def generator(recipe: Recipe) -> nn.Sequential:
@@ -26,7 +29,7 @@ def generator(recipe: Recipe) -> nn.Sequential:
             layers += [
                 _normalisation(wide),
                 nn.ReLU(inplace=True),
-                nn.ConvTranspose2d(wide, narrow, 4, 2, 1, bias=False),
+                nn.ConvTranspose2d(wide, narrow, _KERNEL, _STRIDE, _PADDING, bias=False),
             ]
         return nn.Sequential(*layers, nn.Tanh())
 
@@ -39,7 +42,11 @@ def discriminator(recipe: Recipe) -> nn.Sequential:
         widths, seed_shape = _pyramid(recipe)
         layers: list[nn.Module] = []
         for narrow, wide in pairwise(widths):
-            layers += [nn.Conv2d(narrow, wide, 4, 2, 1, bias=False), _normalisation(wide), nn.LeakyReLU(_LEAK, True)]
+            layers += [
+                nn.Conv2d(narrow, wide, _KERNEL, _STRIDE, _PADDING, bias=False),
+                _normalisation(wide),
+                nn.LeakyReLU(_LEAK, True),
+            ]
         verdict = nn.Conv2d(widths[-1], 1 + recipe.recovers_code, seed_shape, bias=False)
         return nn.Sequential(*layers, verdict, nn.Flatten())
 
@@ -54,7 +61,7 @@ def draw_latents(recipe: Recipe, count: int, rng: torch.Generator) -> Tensor:
 
 def _pyramid(recipe: Recipe) -> tuple[list[int], tuple[int, int]]:
     """Channels from the image inwards, and the innermost shape: 4x4, or 5x8 for the rectangular size."""
-    levels = (recipe.rows // 4).bit_length() - 1
+    levels = (recipe.rows // _FEWEST_SEED_ROWS).bit_length() - 1
     widths = [recipe.channels, *(recipe.width << level for level in range(levels))]
     return widths, (recipe.rows >> levels, recipe.columns >> levels)
 
@@ -65,7 +72,7 @@ def _normalisation(channels: int) -> nn.Module:
 
 
 def _dense_sizes(recipe: Recipe) -> list[int]:
-    return [4 * recipe.width, 8 * recipe.width, 16 * recipe.width, recipe.channels * recipe.rows * recipe.columns]
+    return [*(times * recipe.width for times in _DENSE_WIDTHS), recipe.channels * recipe.rows * recipe.columns]
 
 
 def _dense(sizes: list[int]) -> list[nn.Linear | nn.LeakyReLU]:

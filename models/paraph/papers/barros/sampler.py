@@ -7,7 +7,7 @@ import torch
 
 from paraph.papers import weights
 from paraph.papers.barros import networks
-from paraph.papers.barros.frames import Page, from_frame
+from paraph.papers.barros.frames import Sheet, from_frame
 from paraph.papers.barros.recipe import NOISE, Recipe
 from paraph.protocols import Generated, SampleRequest
 from paraph.training.checkpoint import Checkpoint
@@ -25,9 +25,9 @@ class BarrosSampler:
         self._references = tuple(range(checkpoint.manifest["references"]))
 
     def sample(self, request: SampleRequest, index: int) -> Generated:
-        page = Page(**self._trained[request.kind].manifest["page"])
+        sheet = Sheet(**self._trained[request.kind].manifest["page"])
         sources = self._references if request.kind == "genuine" else ()
-        return Generated(from_frame(self.frame(request, index), page), sources)
+        return Generated(from_frame(self.frame(request, index), sheet), sources)
 
     @torch.no_grad()
     def frame(self, request: SampleRequest, index: int) -> Pixels:

@@ -17,6 +17,7 @@ from paraph.types import Pixels
 CURVES = ("generator", "discriminator", "D(x)", "D(G(z))")
 
 _WEIGHT_SPREAD = 0.02
+_SQUARES_DECAY = 0.999  # Adam's second beta
 _LATE_SHARE = 0.25
 _SNAPSHOT_BYTES = 20_000_000
 _FEWEST_SNAPSHOTS, _MOST_SNAPSHOTS = 2, 10
@@ -37,7 +38,7 @@ class Trainer:
         self._both.to(device)
         if device != "cpu" and recipe.width * recipe.rows >= _CHANNELS_LAST_FROM:
             self._both.to(memory_format=torch.channels_last)
-        betas = recipe.momentum, 0.999
+        betas = recipe.momentum, _SQUARES_DECAY
         self._optimisers = [adam(network.parameters(), recipe.learning_rate, betas) for network in self._both]
         self._step = GraphStep(partial(_contest, self._both, self._optimisers), self._optimisers)
         self._curves: list[list[float]] = []

@@ -1,4 +1,4 @@
-"""The default image generator moves the references' strokes, and lays their own ink along them again."""
+"""The default image generator moves the references' strokes, and renders their own ink along them again."""
 
 from paraph.synthesis.image.source import ImageSource
 from paraph.synthesis.writer_gan import WriterGan

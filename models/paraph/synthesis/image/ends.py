@@ -13,6 +13,11 @@ from paraph.types import Floats, Ints
 
 _STRAIGHT_ON = 4  # nodes over which an end's direction is taken
 _SAME_DIRECTION = 0.7  # cosine
+_TAIL_GROWTH_BOUNDS = (-0.9, 0.6)  # log ratios
+_TAPER_WIDTHS = 2  # a taper's length, in pen widths
+_BREAKABLE_FROM = 6  # a stroke's length, in tapers
+_LIFT_INK_FLOOR, _LIFT_PREFERENCE = 0.1, 4  # a lift's chance falls with this power of the ink
+_MOST_LIFTS = 3
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Tails:
 
     def varied(self, points: Floats, spread: float, rng: np.random.Generator) -> Floats:
         """Each free end stops earlier on its path, or carries on in its direction."""
-        growth = np.expm1(rng.normal(0, spread, self.strokes.free.size).clip(-0.9, 0.6))
+        growth = np.expm1(rng.normal(0, spread, self.strokes.free.size).clip(*_TAIL_GROWTH_BOUNDS))
         return _slid(points, self.slide * growth[self.end], self.strokes.ends)
 
 
@@ -55,17 +60,17 @@ class Breaks:
 
     @classmethod
     def of(cls, strokes: Strokes) -> Self:
-        taper = max(1, int(np.ceil(2 * strokes.pen_width / strokes.spacing)))
-        long = strokes.lasts - strokes.starts > 6 * taper
+        taper = max(1, int(np.ceil(_TAPER_WIDTHS * strokes.pen_width / strokes.spacing)))
+        long = strokes.lasts - strokes.starts > _BREAKABLE_FROM * taper
         # The pen leaves the paper where it was already light.
-        chances = np.cumsum(long[strokes.stroke_of] / (strokes.weight + 0.1) ** 4)
+        chances = np.cumsum(long[strokes.stroke_of] / (strokes.weight + _LIFT_INK_FLOOR) ** _LIFT_PREFERENCE)
         return cls(strokes, taper, strokes.free & long[:, None], chances)
 
     def drawn_lines(self, hand: ImageVariation, amount: float, rng: np.random.Generator) -> NDArray[np.bool_]:
         """Which lines get ink, after blunt ends have lost their tapers and the pen has lifted here and there."""
         drawn = self.strokes.continues.copy()
         blunt = self.tapered & (rng.random(self.tapered.shape) < hand.blunt_share)
-        lifts = min(3, rng.poisson(amount * hand.lifts)) if self.chances[-1] else 0
+        lifts = min(_MOST_LIFTS, rng.poisson(amount * hand.lifts)) if self.chances[-1] else 0
         gaps = self.chances.searchsorted(self.chances[-1] * rng.random(lifts))
         for node in (*(self.strokes.ends - (0, self.taper))[blunt], *gaps):
             drawn[node : node + self.taper] = False

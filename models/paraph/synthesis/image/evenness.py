@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import ndtri
 
+from paraph.synthesis.layout import STEEPEST_RISE
 from paraph.types import Floats
 
 # The share of the way that a forger goes, for each kind of unevenness.
@@ -22,7 +23,7 @@ def evening(points: Floats, letter: float) -> Floats:
     `points` are centred, and evenly spaced along their strokes.
     """
     along = points[:, 0]
-    rise = np.clip(along @ points[:, 1] / (along @ along + 1e-9), -1, 1)
+    rise = np.clip(along @ points[:, 1] / (along @ along + 1e-9), -STEEPEST_RISE, STEEPEST_RISE)
     heights = points[:, 1] - rise * along
     shifts = _CROWDING * _from_crowds(points, _CROWD_REACH * letter)
     shifts[:, 1] += _HEIGHTS * (_usual(heights) - heights) - _TAPER * _taper(along, heights) * heights

@@ -8,9 +8,19 @@ from paraph.synthesis.image.strokes import Strokes, tangents
 from paraph.synthesis.layout import Layout, fit_code
 from paraph.types import Floats
 
+# Matching the layouts.
 _POINTS = 240
 _BLURS = np.geomspace(0.7, 0.1, 16)  # in letters, coarse to fine
 _INDEPENDENT_POINTS = 40
+_CROSSING_COST = 2
+_LEAST_LOG_MATCH = -40  # avoids underflow
+_UNMATCHED_OWN, _UNMATCHED_TARGET = 0.05, 0.05  # the slack that lets a point of either side go without a match
+_SHARING_ROUNDS = 4
+
+# Matching the strokes. Lengths are in letters.
+_REACHES = (0.8, 0.5, 0.3, 0.2, 0.12)
+_DIRECTION_WEIGHT, _TRUSTED_GAP = 0.2, 0.3
+_INERTIA = 0.1  # the trust that staying in place gets
 
 
 def layout_code(layout: Layout, strokes: Strokes, points: Floats, target: Strokes, target_points: Floats) -> Floats:
@@ -22,13 +32,13 @@ def layout_code(layout: Layout, strokes: Strokes, points: Floats, target: Stroke
     moved = points
     for blur in _BLURS * layout.letter:
         gaps = np.sum(moved**2, axis=1)[:, None] + np.sum(target_points**2, axis=1) - 2 * moved @ target_points.T
-        match = np.exp(np.maximum(-gaps / (2 * blur**2) - 2 * crossing, -40))
-        unmatched = 0.05 * match.sum() / len(match)
+        match = np.exp(np.maximum(-gaps / (2 * blur**2) - _CROSSING_COST * crossing, _LEAST_LOG_MATCH))
+        unmatched = _UNMATCHED_OWN * match.sum() / len(match)
         # Sharing each point out evenly makes a long word slide along instead of bunching up.
         columns = np.ones(len(target_points))
-        for _ in range(4):
+        for _ in range(_SHARING_ROUNDS):
             rows = 1 / (match @ columns + unmatched)
-            columns = len(points) / len(target_points) / (rows @ match + 0.05)
+            columns = len(points) / len(target_points) / (rows @ match + _UNMATCHED_TARGET)
         match *= columns * rows[:, None]
         found = match.sum(axis=1) + 1e-12
         shifts = match @ target_points / found[:, None] - points
@@ -40,17 +50,17 @@ def layout_code(layout: Layout, strokes: Strokes, points: Floats, target: Stroke
 
 def residual(strokes: Strokes, points: Floats, target: Strokes, target_points: Floats, letter: float) -> Floats:
     """What is left once two layouts agree: the shift that takes each node onto the other's own stroke."""
-    pull = 0.2 * letter
+    pull = _DIRECTION_WEIGHT * letter
     tree = KDTree(np.column_stack([target_points, pull * _directions(target, target_points)]))
     nodes_a_letter = letter / np.median(np.linalg.norm(np.diff(points, axis=0), axis=1))
     shifts = np.zeros_like(points)
-    for reach in (0.8, 0.5, 0.3, 0.2, 0.12):
+    for reach in _REACHES:
         moved = points + shifts
         gaps, nearest = tree.query(np.column_stack([moved, pull * _directions(strokes, moved)]))
-        trust = np.exp(-((gaps / (0.3 * letter)) ** 2))[:, None]
+        trust = np.exp(-((gaps / (_TRUSTED_GAP * letter)) ** 2))[:, None]
         pulls = np.column_stack([trust * (target_points[nearest] - moved), trust])
         sums = smooth(strokes, pulls, reach * nodes_a_letter, strokes.links)
-        shifts += sums[:, :2] / (sums[:, 2:] + 0.1)
+        shifts += sums[:, :2] / (sums[:, 2:] + _INERTIA)
     return shifts
 
 

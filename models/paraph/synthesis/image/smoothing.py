@@ -8,13 +8,17 @@ from scipy.spatial import KDTree
 from paraph.synthesis.image.strokes import Strokes
 from paraph.types import Floats, Ints
 
+_TIE_WEIGHT = 2.0  # against a step along a stroke
+_CROSSING_REACH = 0.75  # in spacings; two lines that cross have a pair of nodes within 0.71 of each other
+_NEIGHBOUR_NODES = 2  # nodes this near in order are one line, not a crossing
+
 
 def smooth(strokes: Strokes, values: Floats, reach: float, ties: Ints) -> Floats:
     """`values` has a row for each node, `reach` counts nodes, and `ties` pairs the nodes at which strokes meet."""
     count = len(strokes.nodes)
     lines = np.flatnonzero(strokes.continues)
     first, second = np.append(lines, ties[:, 0]), np.append(lines + 1, ties[:, 1])
-    weights = np.append(np.ones(len(lines)), np.full(len(ties), 2.0))
+    weights = np.append(np.ones(len(lines)), np.full(len(ties), _TIE_WEIGHT))
     edges = sparse.coo_array((weights, (first, second)), shape=(count, count))
     edges = edges + edges.T
     solver = splu((sparse.diags_array(1 + reach**2 * edges.sum(axis=1)) - reach**2 * edges).tocsc())
@@ -30,6 +34,5 @@ def smooth_noise(strokes: Strokes, reach: float, fields: int, rng: np.random.Gen
 
 
 def _crossings(strokes: Strokes) -> Ints:
-    """Two lines that cross have a pair of nodes within 0.71 spacings of each other."""
-    pairs = KDTree(strokes.nodes).query_pairs(0.75 * strokes.spacing, output_type="ndarray")
-    return np.asarray(pairs[pairs[:, 1] - pairs[:, 0] > 2])
+    pairs = KDTree(strokes.nodes).query_pairs(_CROSSING_REACH * strokes.spacing, output_type="ndarray")
+    return np.asarray(pairs[pairs[:, 1] - pairs[:, 0] > _NEIGHBOUR_NODES])

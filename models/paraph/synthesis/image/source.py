@@ -25,8 +25,15 @@ _FIELDS = 32
 # How far along the line each kind of change stays alike, in letters.
 _PLACE_REACH, _SHAPE_REACH, _LOOP_REACH, _TAIL_REACH = 1.2, 0.3, 0.5, 2.0
 _TREMOR_NODES = 0.8
+_CARE_WITHOUT_SKILL = 0.5  # the tremor is multiplied by this plus the skill
+_LOOP_LEAN = 0.6  # against a curve's swelling
+_MOST_SIZE_DEVIATIONS, _MOST_PRESSURE_DEVIATIONS = 2, 3
+_PRESSURE_SPREAD = 0.7
+_WEIGHT_BOUNDS = (0.4, 2)  # of the usual ink; contrast grows no further outside them
 _USUAL_BOLDNESS = 0.026  # the pen's width over the signature's size
+_MOST_BOLDNESS = 0.5  # the log ratio to that, either way
 _USUAL_TURN = 0.075  # radians a node
+_LOOSENESS_POWER, _LOOSENESS_BOUNDS = 0.6, (0.7, 1.4)
 _EVENING_SHAPE = 6  # of the gamma distribution of how far a forger evens out the layout
 
 
@@ -43,7 +50,7 @@ class ImageSource(Source):
         strokes = Strokes(**form.tensors)
         turns = np.linalg.norm(strokes.steps(tangents(strokes.nodes, strokes.continues)), axis=1)
         # Sweeping flourishes vary more than closely written letters.
-        looseness = float(np.clip((_USUAL_TURN / (turns.mean() + 1e-9)) ** 0.6, 0.7, 1.4))
+        looseness = float(np.clip((_USUAL_TURN / (turns.mean() + 1e-9)) ** _LOOSENESS_POWER, *_LOOSENESS_BOUNDS))
         return replace(Layout.of(normalise(strokes.nodes)[0]), looseness=looseness)
 
     @cached_property
@@ -84,20 +91,21 @@ class ImageSource(Source):
     def write(self, points: Floats, change: Floats, attempt: Attempt) -> ImageSignature:
         hand = hands.WRITER if attempt.skill is None else hands.FORGER
         rng = attempt.rng
-        chance = min(max(rng.normal(), -2), 2)
+        chance = min(max(rng.normal(), -_MOST_SIZE_DEVIATIONS), _MOST_SIZE_DEVIATIONS)
         growth = hand.larger + hand.common_boldness * self._boldness + hand.size * attempt.novelty * chance
         size = self._size * np.exp(min(1, attempt.amount) * growth)
-        pressure = 0.7 * (self.wander(1, rng)[:, 0] + attempt.novelty * rng.standard_normal()).clip(-3, 3)
+        pressing = self.wander(1, rng)[:, 0] + attempt.novelty * rng.standard_normal()
+        pressure = _PRESSURE_SPREAD * pressing.clip(-_MOST_PRESSURE_DEVIATIONS, _MOST_PRESSURE_DEVIATIONS)
         points = self._tails.varied(points, hand.tails * attempt.amount, rng)
         if attempt.skill is not None:
             # A careful tracing is the slowest, and so the shakiest.
-            shake = hand.tremor * (0.5 + attempt.skill) * rng.random() * self.layout.letter
+            shake = hand.tremor * (_CARE_WITHOUT_SKILL + attempt.skill) * rng.random() * self.layout.letter
             points += self._noise[2] @ rng.normal(0, shake, (_FIELDS, 2))
         drawn = self._breaks.drawn_lines(hand, attempt.amount, rng)
         # A slow pen leaves a darker and finer line. Cut to two levels, the one makes up for the other.
         finer = 0 if self.strokes.two_level else hand.finer
         darkness, width = np.exp(hand.darkness * pressure + hand.darker), np.exp(hand.width * pressure - finer)
-        darkness *= self.strokes.weight.clip(0.4, 2) ** (hand.contrast * min(1, attempt.amount))
+        darkness *= self.strokes.weight.clip(*_WEIGHT_BOUNDS) ** (hand.contrast * min(1, attempt.amount))
         return render(self.strokes, points * size, drawn, darkness, width)
 
     @cached_property
@@ -106,7 +114,8 @@ class ImageSource(Source):
 
     @cached_property
     def _boldness(self) -> float:
-        return float(np.clip(np.log(self.strokes.pen_width / self._size / _USUAL_BOLDNESS + 1e-9), -0.5, 0.5))
+        boldness = np.log(self.strokes.pen_width / self._size / _USUAL_BOLDNESS + 1e-9)
+        return float(np.clip(boldness, -_MOST_BOLDNESS, _MOST_BOLDNESS))
 
     @cached_property
     def _at_mean(self) -> Floats:
@@ -140,7 +149,7 @@ class ImageSource(Source):
         place, shape, _ = self._noise
         spine = smooth(self.strokes, self.points, _LOOP_REACH * self._nodes_a_letter, self.strokes.links)
         x, y = (self.points - spine).T
-        swellings = np.array([[x, 0.6 * y, 0 * x], [0 * x, 0 * x, y]]).transpose(2, 0, 1)
+        swellings = np.array([[x, _LOOP_LEAN * y, 0 * x], [0 * x, 0 * x, y]]).transpose(2, 0, 1)
         moves = np.broadcast_to(self.layout.letter * np.eye(2), (len(x), 2, 2))
         groups = [
             (kinds[..., None] * field[:, None, None]).reshape(len(x), 2, -1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from paraph.jit import compiled
 from paraph.types import Floats, Ints, Pixels
 
-COLUMNS_A_PIXEL = 3  # the ribbon is finer than the image across the line, so that laying it again adds no blur
+COLUMNS_A_PIXEL = 3  # the ribbon is finer than the image across the line, so that rendering it again adds no blur
 
 
 @dataclass(frozen=True, eq=False)

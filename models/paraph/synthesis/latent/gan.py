@@ -14,7 +14,7 @@ EPOCHS = 20
 _STEPS_AN_EPOCH = 8
 _BATCH = 256
 _CRITIC_WIDTH = 64
-_LEARNING_RATE = 1.5e-2
+_LEARNING_RATE, _BETAS, _WEIGHT_DECAY = 1.5e-2, (0.5, 0.99), 1e-3
 _MATCHING = 3
 _PRIOR_DIRECTIONS = 4  # how many references the prior is worth, for the directions in which a writer varies
 
@@ -34,7 +34,7 @@ def train_codes(
         tensor(rng.normal(0, spread, shape)).requires_grad_()
         for spread, shape in ((size**-0.5, (size, _CRITIC_WIDTH)), (0, _CRITIC_WIDTH), (0, _CRITIC_WIDTH), (0, size))
     ]
-    optimisers = [adam(group, _LEARNING_RATE, (0.5, 0.99), decay=1e-3) for group in (weights.values(), critic)]
+    optimisers = [adam(group, _LEARNING_RATE, _BETAS, decay=_WEIGHT_DECAY) for group in (weights.values(), critic)]
 
     def judge(batch: torch.Tensor) -> torch.Tensor:
         hidden, bias, output, squares = critic

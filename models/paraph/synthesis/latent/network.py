@@ -18,7 +18,10 @@ Array = TypeVar("Array", bound=Any)
 
 LATENT = 12
 _HIDDEN = 12
+_SATURATION = 2  # the bound on a hidden unit's output
 _PRIOR_AMOUNT = 1.5  # how many references the prior is worth, for the amount by which a writer varies
+_UNSTEADINESS_DRAWS = 256
+_VARIANCE_SCALE_POWER, _LEAST_VARIANCE_SCALE, _MOST_VARIANCE_SCALE = 1.5, 0.7, 1.4
 
 
 def prior_weights(size: int) -> dict[str, Floats]:
@@ -43,7 +46,8 @@ def generate(weights: Mapping[str, Array], noise: Array) -> Array:
     that no direction can collapse.
     """
     hidden = noise[..., :LATENT] @ weights["hidden"] + weights["bias"]
-    codes: Array = noise[..., LATENT:] * weights["gain"] + (2 * hidden / (1 + abs(hidden))) @ weights["output"]
+    activation = _SATURATION * hidden / (1 + abs(hidden))
+    codes: Array = noise[..., LATENT:] * weights["gain"] + activation @ weights["output"]
     return codes
 
 
@@ -61,7 +65,7 @@ class CodeGenerator:
     @cached_property
     def unsteadiness(self) -> float:
         """How much the writer varies, where 1 is the prior's amount."""
-        noise = np.random.default_rng(0).standard_normal((256, LATENT + len(self.weights["gain"])))
+        noise = np.random.default_rng(0).standard_normal((_UNSTEADINESS_DRAWS, LATENT + len(self.weights["gain"])))
         return float(np.sqrt(np.mean(generate(self.weights, noise) ** 2)))
 
     def variance_scale(self, usual_variance: float) -> float:
@@ -70,7 +74,8 @@ class CodeGenerator:
         Registration and the prior both shrink the differences between writers, and the power restores them.
         """
         usual = likely_unsteadiness(usual_variance * (self.known - 1), self.known)
-        return min(max(math.pow(self.unsteadiness / usual, 1.5), 0.7), 1.4)
+        scale = math.pow(self.unsteadiness / usual, _VARIANCE_SCALE_POWER)
+        return min(max(scale, _LEAST_VARIANCE_SCALE), _MOST_VARIANCE_SCALE)
 
     def draw(self, rng: np.random.Generator) -> Floats:
         # The estimated mean is itself off by 1 / known of the variance, and a new signature shows both.

@@ -10,6 +10,10 @@ from paraph.jit import compiled
 from paraph.types import Floats, Ints, PenSignature
 
 _MOST_INTERVALS = 512
+_LONGEST_INTERVAL = 3  # in median intervals; a longer one is a pause, not the sampling rate
+_DEAD_BAND_PERCENTILE = 1  # of the moves that were reported
+_LIGHTEST_PRESSURE = 1e-2  # of the highest, unless the reference has lighter
+_DIGITS = 4  # kept after the first of a channel's range
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +34,12 @@ class Device:
         channels = {name: values for name, values in pen.channels.items() if name != "t" or has_clock(pen)}
         intervals = trajectory.durations[~trajectory.lifts]
         intervals = intervals if len(intervals) else np.array([ASSUMED_PERIOD])
-        intervals = intervals[intervals <= 3 * np.median(intervals)]
+        intervals = intervals[intervals <= _LONGEST_INTERVAL * np.median(intervals)]
         steps = np.abs(np.diff([pen.x, pen.y]))[:, ~trajectory.lifts]
         moves = steps[steps > 0]
         return cls(
             intervals=intervals[:_MOST_INTERVALS].tolist(),
-            dead_band=float(np.percentile(moves, 1)) if 0 < len(moves) < steps.size else 0.0,
+            dead_band=float(np.percentile(moves, _DEAD_BAND_PERCENTILE)) if 0 < len(moves) < steps.size else 0.0,
             limits={name: [float(values.min()), float(values.max())] for name, values in channels.items()},
             whole=[name for name, values in channels.items() if np.all(values == np.rint(values))],
         )
@@ -52,11 +56,11 @@ class Device:
         for name, (low, high) in self.limits.items():
             if name in ("x", "y", "t"):
                 kept[name] = kept[name] - kept[name].min() + low
+            elif name == "pressure":
+                kept[name] = np.clip(kept[name], min(low, _LIGHTEST_PRESSURE * high), _full_scale(high))
             else:
-                kept[name] = np.clip(
-                    kept[name], *((min(low, 1e-2 * high), _full_scale(high)) if name == "pressure" else (low, high))
-                )
-            digits = 0 if name in self.whole else 4 - int(np.floor(np.log10(max(high - low, 1e-9))))
+                kept[name] = np.clip(kept[name], low, high)
+            digits = 0 if name in self.whole else _DIGITS - int(np.floor(np.log10(max(high - low, 1e-9))))
             kept[name] = np.round(kept[name], digits)
         return PenSignature(starts=np.array(starts), **kept)
 

@@ -8,6 +8,9 @@ from paraph.synthesis.pen.track import Track
 from paraph.types import Floats, Ints, PenSignature
 
 _SLOW_JITTER, _RESTORED_JITTER = 0.45, 1.1
+_JITTER_FADE = 0.95  # the share of the replayed jitter's variance that is gone at the reference's own pace
+_STEADY_SAMPLES = 2  # next to a landing or lift-off, where no jitter is replayed
+_REPLAYED_SHARE = 0.6  # of a stroke, from each end, before its middle half repeats
 _RAMP_MS = 35
 
 
@@ -38,11 +41,12 @@ def record(track: Track, reference: Track, device: Device, rng: np.random.Genera
     # Jitter belongs to the device's own time, so it is replayed from each end and not stretched.
     nodes, remaining = (last - first)[stroke], counts[stroke] - 1 - number
     inward = np.minimum(number, remaining)
-    folded = np.where(inward < nodes * 0.6, inward, nodes // 4 + inward % (nodes // 2 + 1))
+    folded = np.where(inward < nodes * _REPLAYED_SHARE, inward, nodes // 4 + inward % (nodes // 2 + 1))
     replayed = np.where(number <= remaining, first[stroke] + folded, last[stroke] - folded)
     pace = np.minimum(1, device.period / track.durations[np.minimum(places.astype(int), last[stroke] - 1)])
 
-    jitter = track.jitter[replayed] * (_SLOW_JITTER * np.sqrt(pace - 0.95 * pace**3) * (inward > 2))[:, None]
+    replay_gain = _SLOW_JITTER * np.sqrt(pace - _JITTER_FADE * pace**3) * (inward > _STEADY_SAMPLES)
+    jitter = track.jitter[replayed] * replay_gain[:, None]
     # Interpolating between two samples averages their jitter away, so the nearer one's is put back.
     nearest = np.rint(places).astype(int)
     lost = track.jitter[nearest] - _cubic(track.jitter, places, first[stroke], last[stroke])

@@ -24,10 +24,15 @@ from paraph.types import Floats, PenSignature, Signature
 # How long each kind of change stays alike, in milliseconds.
 _DRIFT_MS, _LOOP_MS, _SHAPE_MS, _RHYTHM_MS = 400, 200, 70, 110
 _PHRASES = 6
+_LONGEST_BEAT = 3  # in sampling periods
+_CURVE_MS = 120  # a curve is what this much smoothing takes out of the path
+_LOOP_LEAN = 0.5  # against a curve's swelling
 _LOOSENESS = 1.15  # signatures on a tablet vary more than those on paper
 _DWELLING = 0.3  # of the mean speed
 # Writers get quicker with practice, so a sample sheds part of its reference's hesitancy.
 _FLUENT_QUANTILE, _SHED, _MOST_HESITANCY = 0.05, 0.7, 0.4
+# What is borrowed from another reference: how far its strokes may lie, in letters, and the smoothing.
+_TRUSTED_RESIDUAL, _TRUST_MS, _RESIDUAL_MS = 0.5, 80, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +87,8 @@ class PenSource(Source):
     def residual_towards(self, other: Self) -> Floats:
         left = changes.measure(self.track, other.track) - self.basis @ (other.code - self.code)
         left[:, :2] -= np.median(left[:, :2], axis=0)
-        trust = np.exp(-np.sum(left[:, :2] ** 2, axis=1) / (0.5 * self.layout.letter) ** 2)
-        return blur(left * blur(trust, self.track, 80)[:, None], self.track, 20)
+        trust = np.exp(-np.sum(left[:, :2] ** 2, axis=1) / (_TRUSTED_RESIDUAL * self.layout.letter) ** 2)
+        return blur(left * blur(trust, self.track, _TRUST_MS)[:, None], self.track, _RESIDUAL_MS)
 
     def wander(self, columns: int, rng: np.random.Generator) -> Floats:
         return wander(self._beat, _DRIFT_MS, columns, rng)
@@ -96,7 +101,8 @@ class PenSource(Source):
         shifts += hand.drift * self.wander(2, rng) + hand.stroke_shape * wander(self._beat, _SHAPE_MS, 2, rng)
         slow = wander(self._beat, _LOOP_MS, 5, rng)
         swell = hand.loops * slow[:, :4] + hand.loop_habit * rng.standard_normal(4)
-        shifts = self.layout.letter * shifts + swell[:, :2] * self._curves + 0.5 * swell[:, 2:] * self._curves[:, ::-1]
+        leaning = _LOOP_LEAN * swell[:, 2:] * self._curves[:, ::-1]
+        shifts = self.layout.letter * shifts + swell[:, :2] * self._curves + leaning
         pauses = rng.normal(0, hand.flights, len(ends) + 1)[np.searchsorted(ends, index, "right")]
         tempo = np.where(self.track.down, hand.rhythm * wander(self._beat, _RHYTHM_MS, 1, rng)[:, 0], pauses)
         phrasing = hand.phrasing * wander(self._beat, self._beat[-1] / _PHRASES, 1, rng)[:, 0]
@@ -126,7 +132,7 @@ class PenSource(Source):
     @cached_property
     def _beat(self) -> Floats:
         """Time at each node, with long pauses cut short."""
-        return np.cumsum(np.minimum(self.track.durations, 3 * self.device.period))
+        return np.cumsum(np.minimum(self.track.durations, _LONGEST_BEAT * self.device.period))
 
     @cached_property
     def _moving(self) -> Floats:
@@ -137,4 +143,4 @@ class PenSource(Source):
 
     @cached_property
     def _curves(self) -> Floats:
-        return self.points - blur(self.points, self.track, 0.6 * _LOOP_MS)
+        return self.points - blur(self.points, self.track, _CURVE_MS)

@@ -13,7 +13,11 @@ from paraph.synthesis.pen.device import Device
 from paraph.types import Floats, Ints, PenSignature
 
 _FLIGHT_NODES = 8
-_JITTER_MS, _PRESS_MS = 25, 50
+_MOST_NODES_A_SAMPLE = 8
+_JITTER_MS, _PRESS_MS, _SPEED_MS = 25, 50, 10  # of smoothing
+_SHORTEST_PERIOD_MS = 1
+# These keep the logarithms finite.
+_LIGHTEST_PRESSURE, _SHORTEST_STEP = 1e-3, 1e-3  # of the highest pressure, and of the device's period
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,7 @@ class Track:
 
     @cached_property
     def period(self) -> float:
-        return max(float(np.median(self.durations[self.down])), 1)
+        return max(float(np.median(self.durations[self.down])), _SHORTEST_PERIOD_MS)
 
     @cached_property
     def speed_range(self) -> Floats:
@@ -64,7 +68,8 @@ class Track:
 
 def log_speeds(track: Track, reference: Track) -> Floats:
     """At each node where the reference's pen is down."""
-    return np.asarray(np.log(blur(step_lengths(track.points), reference, 10) / track.durations + 1e-9)[reference.down])
+    speeds = blur(step_lengths(track.points), reference, _SPEED_MS) / track.durations
+    return np.asarray(np.log(speeds + 1e-9)[reference.down])
 
 
 def step_lengths(points: Floats) -> Floats:
@@ -78,14 +83,15 @@ def blur(values: Floats, track: Track, milliseconds: float) -> Floats:
 
 def follow(pen: PenSignature, device: Device) -> Track:
     trajectory, count = Trajectory.of(pen), len(pen.x)
-    pressure = np.ones(count) if pen.pressure is None else np.maximum(pen.pressure, 1e-3 * pen.pressure.max() + 1e-9)
+    pressure = np.ones(count) if pen.pressure is None else _above_zero(pen.pressure)
     angles = [np.zeros(count) if angle is None else angle for angle in (pen.azimuth, pen.altitude)]
     channels = [pen.x, pen.y, pressure, *angles]
 
     rows: list[Floats] = []
     for stroke in pen.strokes:
         own = trajectory.times[stroke]
-        even = trajectory.even_times(max(2, min(round((own[-1] - own[0]) / device.period) + 1, 8 * len(own))), stroke)
+        wanted = round((own[-1] - own[0]) / device.period) + 1
+        even = trajectory.even_times(max(2, min(wanted, _MOST_NODES_A_SAMPLE * len(own))), stroke)
         values = trajectory.at(even, *channels).T
         path = _hand_path(values[:, :2], device.period)
         press = gaussian_filter1d(values[:, 2], _PRESS_MS / device.period)
@@ -96,8 +102,12 @@ def follow(pen: PenSignature, device: Device) -> Track:
             rows[-1][:, -1] = 0
         rows.append(nodes)
     table = np.concatenate(rows)
-    durations = np.maximum(np.diff(table[:, 0], append=table[-1, 0]), 1e-3 * device.period)
+    durations = np.maximum(np.diff(table[:, 0], append=table[-1, 0]), _SHORTEST_STEP * device.period)
     return Track(table[:, 1:3], table[:, 3:5], durations, table[:, 9] > 0, table[:, 5], table[:, 6], table[:, 7:9])
+
+
+def _above_zero(pressure: Floats) -> Floats:
+    return np.asarray(np.maximum(pressure, _LIGHTEST_PRESSURE * pressure.max() + 1e-9))
 
 
 def _hand_path(points: Floats, period: float) -> Floats:

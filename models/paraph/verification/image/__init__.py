@@ -1,4 +1,7 @@
-"""The default verifier for images."""
+"""The default verifier for images.
+
+The named constants in this package were set by hand; `fitted` loads the numbers that were fitted.
+"""
 
 from paraph.verification.image.template import ImageMatcher
 

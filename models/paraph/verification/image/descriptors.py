@@ -14,6 +14,7 @@ _DIRECTIONS = 8
 _ROW = _SIDE * _DIRECTIONS
 _PAD = _SIDE + 2
 _SHRINKAGE = 4.0
+_ROOT_OFFSET = 0.1  # Softens the square root near 0, where it would magnify a trace of line.
 
 
 def describe(points: Floats, tangents: Floats) -> Floats:
@@ -66,7 +67,7 @@ def _spread(nodes: Floats, tangents: Floats, height: int, width: int) -> Floats:
                 lengths[row, column, (lower + 1) % _DIRECTIONS] += share * (direction - lower)
     flat = lengths.ravel()
     for at in range(len(flat)):
-        flat[at] = np.sqrt(flat[at] + np.float32(0.01)) - np.float32(0.1)
+        flat[at] = np.sqrt(flat[at] + np.float32(_ROOT_OFFSET**2)) - np.float32(_ROOT_OFFSET)
     return lengths
 
 

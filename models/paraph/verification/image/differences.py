@@ -11,6 +11,7 @@ from paraph.verification.image.measures import Distances
 from paraph.verification.image.tracing import LineTraits
 
 _DEVIATIONS = 2.1  # About 1 genuine signature in 20 departs further.
+_SPARSE_PART = 0.02  # A share of the line. It keeps a nearly empty third from being named the worst.
 
 
 def differences(finding: Finding, population: Population, *, with_ink: bool) -> list[Difference]:
@@ -47,5 +48,6 @@ def differences(finding: Finding, population: Population, *, with_ink: bool) -> 
 def _worst_part(finding: Finding) -> str:
     x, weights = finding.probe.points[:, 0], finding.probe.trace.weights
     third = np.digitize(x, np.linspace(x.min(), x.max(), 4)[1:-1])
-    costs = np.bincount(third, weights * finding.measurement.costs, 3) / (np.bincount(third, weights, 3) + 0.02)
+    shares = np.bincount(third, weights, 3) + _SPARSE_PART
+    costs = np.bincount(third, weights * finding.measurement.costs, 3) / shares
     return ("on the left", "in the middle", "on the right")[costs.argmax()]

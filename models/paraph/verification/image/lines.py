@@ -16,8 +16,15 @@ UNIT = 110.0  # Every picture is resized until its ink has this radius in pixels
 EDGE_BINS = 144
 _LONGEST_SIDE = 1600
 _BLUR = 0.9
+_LEAST_VARIANCE = 0.004  # Added along each axis, as a share of the total.
+_INKED_FROM, _CORE_QUANTILE = 0.15, 0.75  # A stroke's core: this quantile of what passes that share of the darkest.
 _FAINTEST = 0.16  # Of the darkness of a stroke's core.
+_FAINTEST_EDGE = 0.6  # Of the faintest ink.
+_CREST_WINDOW, _CREST_SHARE = 7, 0.55  # Ink has this share of the greatest darkness in a window of so many pixels.
 _SPUR = 5
+_PATH_BLUR = 1.5
+_MOST_RECENTRING, _RECENTRED_FROM = 1, 4  # Pixels: of the move to the crest, and from a junction for all of it.
+_SHOULDER = 0.4  # Of a cross-section's darkest. What lies above it is the crest.
 _REACH = 6  # Samples to either side of a centre line, a pixel apart unless the pen is wider than _WIDE.
 _WIDE, _WIDEST_SPACING = 4.5, 3.0
 _MARGIN = 24  # Keeps the blur and the reach inside the picture.
@@ -48,28 +55,29 @@ def radius_of(covariance: Floats) -> float:
 
 def thickened(covariance: Floats) -> Floats:
     """With a floor under the shorter axis, for flat signatures."""
-    return covariance + 0.004 * float(np.trace(covariance)) * np.eye(2)
+    return covariance + _LEAST_VARIANCE * float(np.trace(covariance)) * np.eye(2)
 
 
 def find_lines(grey: Pixels) -> Lines:
     darkness = np.asarray(cv2.GaussianBlur(_working_copy(grey), (0, 0), _BLUR), np.float32)
-    inked = darkness[darkness > 0.15 * darkness.max()]
+    inked = darkness[darkness > _INKED_FROM * darkness.max()]
     if not len(inked):
         raise SignatureError("no_ink", "The image holds no ink.")
-    floor = _FAINTEST * float(np.quantile(inked, 0.75))
+    floor = _FAINTEST * float(np.quantile(inked, _CORE_QUANTILE))
     # Comparing with the crest nearby keeps faint strokes, yet parts dark ones that almost touch.
-    crest = cv2.dilate(darkness, np.ones((7, 7), np.uint8))
-    mask = (darkness > np.maximum(0.55 * crest, floor)).view(np.uint8)
+    crest = cv2.dilate(darkness, np.ones((_CREST_WINDOW, _CREST_WINDOW), np.uint8))
+    mask = (darkness > np.maximum(_CREST_SHARE * crest, floor)).view(np.uint8)
     graph = StrokeGraph.of(mask, _SPUR)
     pixels, bounds = graph.pixels, graph.bounds
     spacing = min(max(cv2.countNonZero(mask) / pixels.shape[1] / _WIDE, 1), _WIDEST_SPACING)
-    position = smooth(pixels, bounds, 1.5)
+    position = smooth(pixels, bounds, _PATH_BLUR)
     tangent = slope(position, bounds) + 1e-6
     normal = np.array([tangent[1], -tangent[0]]) / np.hypot(*tangent)
     ink, crest_offset, lean = _across(darkness, position, spacing * normal)
     to_junction = steps_to(graph.degrees > 2, bounds)
-    position += normal * np.clip(spacing * crest_offset, -1, 1) * np.minimum(to_junction / 4, 1)
-    edges = _edge_directions(darkness, 0.6 * floor)
+    recentring = np.clip(spacing * crest_offset, -_MOST_RECENTRING, _MOST_RECENTRING)
+    position += normal * recentring * np.minimum(to_junction / _RECENTRED_FROM, 1)
+    edges = _edge_directions(darkness, _FAINTEST_EDGE * floor)
     return Lines(position, normal, ink, lean, to_junction, steps_to(graph.degrees < 2, bounds), bounds, edges)
 
 
@@ -105,7 +113,7 @@ def _across(darkness: Floats, position: Floats, normal: Floats) -> Floats:
         for step in range(2, _REACH + 1):
             section[_REACH + step] = min(section[_REACH + step], section[_REACH + step - 1])
             section[_REACH - step] = min(section[_REACH - step], section[_REACH - step + 1])
-        shoulder = 0.4 * section[_REACH - 1 : _REACH + 2].max()
+        shoulder = _SHOULDER * section[_REACH - 1 : _REACH + 2].max()
         total, moment, core, core_moment = 1.0, 0.0, 1e-3, 0.0
         for step in range(len(section)):
             excess = max(section[step] - shoulder, 0.0)

@@ -11,9 +11,14 @@ from paraph.verification.image.posing import Pose
 
 _HANDLES = 16
 _HANDLE_REACH = 0.6
+# How freely each kind of warp moves. The stiffness holds back the smaller ones more.
+_SHIFT_FREEDOM, _AFFINE_FREEDOM, _BUMP_FREEDOM = 2.0, 0.7, 0.6
 # For each round of bending: how far to look, the cost of going that far, and the stiffness of the warp.
 _ROUNDS = ((0.9, 0.4, 0.05), (0.5, 0.3, 0.013))
 _FINAL = (0.45, 0.2)
+_BENDING_STRIDE = 2  # Only one piece in so many steers the warp.
+# How fast a match's pull fades with its cost, and with its excess over the best that either piece has.
+_COST_FADE, _EXCESS_FADE = 4, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +31,9 @@ class View:
 
     @classmethod
     def of(cls, pose: Pose, descriptors: Floats) -> Self:
-        bumps = 0.6 * np.exp(-_to_handles(pose.points) / (2 * _HANDLE_REACH**2))
-        return cls(pose, descriptors, np.column_stack([np.full(len(bumps), 2.0), 0.7 * pose.points, bumps]))
+        bumps = _BUMP_FREEDOM * np.exp(-_to_handles(pose.points) / (2 * _HANDLE_REACH**2))
+        shift = np.full(len(bumps), _SHIFT_FREEDOM)
+        return cls(pose, descriptors, np.column_stack([shift, _AFFINE_FREEDOM * pose.points, bumps]))
 
 
 class Partners(NamedTuple):
@@ -47,17 +53,18 @@ class Match(NamedTuple):
 
 def match(probe: View, reference: View) -> Match:
     start = probe.pose.points * (reference.pose.extent / probe.pose.extent)
-    moved, warps, targets = start, probe.warps[::2], reference.pose.points
+    moved, warps, targets = start, probe.warps[::_BENDING_STRIDE], reference.pose.points
 
     def best(points: Floats, reach: float, penalty: float, step: int) -> tuple[Partners, Partners]:
         found = _best(points, probe.descriptors, targets, reference.descriptors, reach, penalty, step)
         return Partners(*found[:2]), Partners(*found[2:])
 
     for reach, penalty, stiffness in _ROUNDS:
-        forward, backward = best(moved, reach, penalty, 2)
-        pull, pulled_to = _pulls(*forward, *backward, targets[::2])
+        forward, backward = best(moved, reach, penalty, _BENDING_STRIDE)
+        pull, pulled_to = _pulls(*forward, *backward, targets[::_BENDING_STRIDE])
         normal = (warps.T * pull) @ warps + stiffness * len(warps) * np.eye(warps.shape[1])
-        moved = start + probe.warps @ np.linalg.solve(normal, warps.T @ (pulled_to - pull[:, None] * start[::2]))
+        shifts = pulled_to - pull[:, None] * start[::_BENDING_STRIDE]
+        moved = start + probe.warps @ np.linalg.solve(normal, warps.T @ shifts)
     return Match(moved, *best(moved, *_FINAL, 1))
 
 
@@ -115,7 +122,7 @@ def _pulls(
             to = pair - len(forward)
             at, cost = backward[to], backward_cost[to]
         if cost < 1:
-            strength = np.exp(-4 * cost - 20 * (cost - min(forward_cost[at], backward_cost[to])))
+            strength = np.exp(-_COST_FADE * cost - _EXCESS_FADE * (cost - min(forward_cost[at], backward_cost[to])))
             pull[at] += strength
             pulled_to[at, 0] += strength * targets[to, 0]
             pulled_to[at, 1] += strength * targets[to, 1]

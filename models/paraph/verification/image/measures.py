@@ -12,12 +12,16 @@ from paraph.verification.image.tracing import standardised
 
 COMPARED = 8  # Of more references than this, those whose strokes run most like the probe's are matched.
 _FLOOR = 0.01  # Keeps the logarithms finite for a copy of a reference.
+_BEST_MATCHES = 2
+# How fast a match's say fades with its cost: in what the references agree on, and in the gap between inks.
+_VOTE_FADE, _INK_GAP_FADE = 5, 2.5
+_LEAST_SUPPORT = 0.05  # Keeps a piece with only poor matches from taking them at full weight.
 
 
 class Distances(NamedTuple):
     """Logarithms, each larger for a greater difference."""
 
-    shape: float  # Each piece against its two best matches in any reference.
+    shape: float  # Each piece against its few best matches in any reference.
     cover: float  # Whole signatures, both ways, so that missing strokes count.
     edges: float
     bend: float
@@ -47,15 +51,15 @@ def measure(probe: View, references: Sequence[View]) -> Measurement:
     cover, ink_gap = (wholes.mean(axis=0) + wholes.min(axis=0)) / 2
 
     costs = np.array([found.forward.cost for found in matches])
-    trust = np.exp(-5 * costs)
-    support = trust.sum(axis=0) + 0.05
+    trust = np.exp(-_VOTE_FADE * costs)
+    support = trust.sum(axis=0) + _LEAST_SUPPORT
     votes = list(zip(trust / support, poses, (found.forward.at for found in matches), strict=True))
     ink = np.sum([share * pose.trace.ink[at] for share, pose, at in votes], axis=0)
     vectors = np.sum([share[:, None] * pose.vectors[at] for share, pose, at in votes], axis=0)
     weights = own.clear * np.sqrt(support) / (own.clear @ np.sqrt(support))
     energies = (own.clear @ abs(vectors) ** 2) * (own.clear @ abs(probe.pose.vectors) ** 2)
     swell, lean, bend = 1 - own.clear @ (vectors * probe.pose.vectors.conj()).real / np.sqrt(energies + 1e-12)
-    best_costs = np.sort(costs, axis=0)[:2].mean(axis=0)
+    best_costs = np.sort(costs, axis=0)[:_BEST_MATCHES].mean(axis=0)
 
     def log(distance: float | np.floating) -> float:
         return float(np.log(distance + _FLOOR))
@@ -79,7 +83,7 @@ def _whole(probe: View, reference: View, found: Match) -> tuple[float, float]:
     cost = gap = total = 0.0
     own, other = probe.pose.trace, reference.pose.trace
     for side, far_side, partners in ((own, other, found.forward), (other, own, found.backward)):
-        weights = np.sqrt(side.clear * far_side.clear[partners.at]) * np.exp(-2.5 * partners.cost)
+        weights = np.sqrt(side.clear * far_side.clear[partners.at]) * np.exp(-_INK_GAP_FADE * partners.cost)
         cost += float(side.weights @ partners.cost) / 2
         gap += float(weights @ abs(side.ink - far_side.ink[partners.at]))
         total += float(weights.sum())

@@ -1,4 +1,4 @@
-"""A probe laid over its nearest reference, with the pieces marked that have no good match."""
+"""A probe drawn over its nearest reference, with the pieces marked that have no good match."""
 
 import numpy as np
 

@@ -17,6 +17,8 @@ _EDGE_SHIFTS = np.arange(-10, 11)
 _LAYOUT_ANGLES = np.radians(np.arange(-24, 25, 8))
 _LAYOUT_REACH = 0.7
 _LAYOUT_REFERENCES = 5
+_LAYOUT_STRIDE = 4
+_PARALLEL_POWER = 8  # Of the squared cosine between two strokes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ def pose(trace: Trace, angle: float, frame: Floats) -> Pose:
 
 
 def tilt(trace: Trace, references: Sequence[Pose]) -> float:
-    """The turn that lays this trace on the references.
+    """The turn that aligns this trace with the references.
 
     A turned page changes the direction of the strokes and their layout alike. Where only one of them has changed,
     the hand differs, which is evidence. So only the turn that both agree on is undone.
@@ -73,8 +75,9 @@ def _extent(trace: Trace, matrix: Floats) -> Floats:
 
 
 def _sparse(points: Floats, tangents: Floats) -> Floats:
-    """Rows x, y and the two components of the direction, for every fourth piece."""
-    return np.array([*points[::4].T, *(tangents[::4].T / np.hypot(*tangents[::4].T))], np.float32)
+    """Rows x, y and the two components of the direction, for a sample of the pieces."""
+    points, tangents = points[::_LAYOUT_STRIDE], tangents[::_LAYOUT_STRIDE]
+    return np.array([*points.T, *(tangents.T / np.hypot(*tangents.T))], np.float32)
 
 
 def _peak(angles: Floats, values: Floats) -> float:
@@ -98,7 +101,7 @@ def _overlaps(own: Floats, matrices: Floats, other: Floats) -> Floats:
             dx, dy = a * own[2, at] + c * own[3, at], b * own[2, at] + d * own[3, at]
             inverse, given = one / (dx * dx + dy * dy), zero
             for to in range(len(received)):
-                parallel = (inverse * (dx * other[2, to] + dy * other[3, to]) ** 2) ** 8
+                parallel = (inverse * (dx * other[2, to] + dy * other[3, to]) ** 2) ** _PARALLEL_POWER
                 near = max(zero, one - falloff * ((other[0, to] - x) ** 2 + (other[1, to] - y) ** 2))
                 given += parallel * near * near
                 received[to] += parallel * near * near

@@ -10,6 +10,8 @@ from paraph.verification.image.tracing import LineTraits
 
 _MOST_FITTED = 12
 _WIDEST_PREDICTION = 2.0
+# In the writer's deviations: where more of a trait stops counting, and how near a wobble is the same.
+_HABIT_SATURATION, _SAME_WOBBLE_REACH = 2, 1.5
 # Strangers and slow tracings are seldom near the threshold in the corpora, so a fit leaves them little margin.
 # Proportions or a wobble that far out count against a probe without limit.
 _STRANGE_FROM, _STRANGENESS = 3.0, 0.75
@@ -25,11 +27,11 @@ def log_odds(evidence: ImageEvidence, population: Population, weights: Weights) 
         LineTraits(*(evidence.traits - population.traits).T),
     )
     habits = (
-        weights.more_wobble * np.tanh(departure.wobble / 2)
-        + weights.more_grain * np.tanh(departure.grain / 2)
-        + weights.more_pooling * np.tanh(departure.pooling / 2)
-        + weights.more_density * np.tanh(departure.density / 2)
-        + weights.same_wobble * np.exp(-(departure.wobble**2) / 4.5)
+        weights.more_wobble * np.tanh(departure.wobble / _HABIT_SATURATION)
+        + weights.more_grain * np.tanh(departure.grain / _HABIT_SATURATION)
+        + weights.more_pooling * np.tanh(departure.pooling / _HABIT_SATURATION)
+        + weights.more_density * np.tanh(departure.density / _HABIT_SATURATION)
+        + weights.same_wobble * np.exp(-(departure.wobble**2) / (2 * _SAME_WOBBLE_REACH**2))
     )
     predicted = np.clip(
         weights.grain * traits.grain

@@ -19,9 +19,11 @@ _PANEL = 8
 # among the references can move the tolerance far.
 _TRUST = 0.6
 _TOLERANCE_BOUNDS = (-0.6, 0.35)
-# What two more references are assumed to add to the spread of a logarithmic trait.
-_TRAIT_SPREAD = 0.09
+# What a few more references are assumed to add to the spread of a logarithmic trait.
+_PRIOR_SIGNATURES, _TRAIT_SPREAD = 2, 0.09
 _LENGTH_BOUNDS = (8.0, 36.0)
+_RESIDUAL_FLOOR = 0.1  # Keeps a perfect match in one channel, as in a tracing, from outweighing the others.
+_STROKES_OFFSET = 3  # Keeps one extra stroke from counting for much in a signature of one or two.
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,8 @@ class Gallery:
         self._tolerance = _TRUST * (1 - 1 / count) * self._own_levels().clip(*_TOLERANCE_BOUNDS)
         traits = np.array([_traits(reference) for reference in references])
         self._usual = traits.mean(axis=0)
-        self._spread = np.sqrt((count * traits.var(axis=0) + 2 * _TRAIT_SPREAD**2) / (count + 1))
+        squares = count * traits.var(axis=0) + _PRIOR_SIGNATURES * _TRAIT_SPREAD**2
+        self._spread = np.sqrt(squares / (count - 1 + _PRIOR_SIGNATURES))
         length = np.median([reference.length for reference in references])
         self._intricacy = float(np.log(np.clip(length, *_LENGTH_BOUNDS) / np.sqrt(np.prod(_LENGTH_BOUNDS))))
 
@@ -133,13 +136,11 @@ class Gallery:
         return np.array([np.median(column) if len(column) else 0.0 for column in known])
 
     def _relative(self, residual: Floats) -> Floats:
-        # The floor keeps a perfect match in one channel, as in a tracing, from outweighing the others.
-        return np.asarray(np.log(0.1 + 0.9 * residual / self._typical))
+        return np.asarray(np.log(_RESIDUAL_FLOOR + (1 - _RESIDUAL_FLOOR) * residual / self._typical))
 
 
 def _traits(motion: Motion) -> Floats:
-    # The 3 keeps one extra stroke from counting for much in a signature of one or two.
-    return np.log([motion.writing_ms, motion.briskness, motion.aspect, motion.strokes + 3])
+    return np.log([motion.writing_ms, motion.briskness, motion.aspect, motion.strokes + _STROKES_OFFSET])
 
 
 @compiled

@@ -16,11 +16,18 @@ _FRAME_MS = 10.0
 _FEWEST_FRAMES, _MOST_FRAMES = 16, 1500
 _STEPS_PER_FRAME = 3
 _SMOOTHING_FRAMES = 0.9
-_LONGEST_PAUSE_MS = 500.0
+_KERNEL_SIGMAS = 4
+_LONGEST_PAUSE_MS, _LONGEST_LIFT_MS = 500.0, 1000.0
+_THINNEST = 0.05  # The deviation along either axis, in radii.
 # Below this share of the mean speed, the direction of travel is mostly noise.
 _CRAWL = 0.15
 # Without a clock, the pen is taken to cover the signature's radius in this time.
 _RADIUS_MS = 120.0
+# The say of each feature in the alignment, where velocity and speed have 1.
+_POSITION_WEIGHT, _DIRECTION_WEIGHT, _ACCELERATION_WEIGHT = 0.6, 1.4, 0.7
+_SPEEDING_WEIGHT, _TURNING_WEIGHT, _TOUCHING_WEIGHT = 0.5, 0.5, 0.8
+# An exponent of 0.5 would make both axes of movement equal. The floor is a share of their total power.
+_EVENING_EXPONENT, _EVENING_FLOOR = 0.25, 0.01
 _TINY = 1e-9
 
 
@@ -52,7 +59,7 @@ def motion_of(pen: PenSignature, *, timed: bool) -> Motion:
     centre, spread = _moments(points, np.where(lifts, 0, distances))
     radius = float(np.hypot(*spread)) or 1.0
     points, distances = (points - centre[:, None]) / radius, distances / radius
-    spread = np.maximum(spread / radius, 0.05)
+    spread = np.maximum(spread / radius, _THINNEST)
 
     durations = _durations(trajectory, distances) if timed else distances * _RADIUS_MS
     trajectory = trajectory.paced(durations + _TINY)
@@ -104,7 +111,7 @@ def _durations(trajectory: Trajectory, distances: Floats) -> Floats:
     # A lift is a straight line. Its time is a compromise between the clock's, which varies, and that of inking it.
     pace = durations[~lifts].sum() / (distances[~lifts].sum() + _TINY)
     inking = distances[lifts] * pace
-    durations[lifts] = np.minimum(np.sqrt(np.maximum(durations[lifts], _FRAME_MS) * inking), 2 * _LONGEST_PAUSE_MS)
+    durations[lifts] = np.minimum(np.sqrt(np.maximum(durations[lifts], _FRAME_MS) * inking), _LONGEST_LIFT_MS)
     return durations
 
 
@@ -114,18 +121,19 @@ def _features(position: Floats, velocity: Floats, acceleration: Floats, touching
     speeding = (direction * acceleration).sum(axis=0)
     turning = direction[0] * acceleration[1] - direction[1] * acceleration[0]
     rows = [
-        0.6 * position,
+        _POSITION_WEIGHT * position,
         _unit_power(velocity),
-        1.4 * direction,
-        0.7 * _unit_power(acceleration),
-        [_standard(speed), 0.5 * _standard(speeding), 0.5 * _standard(turning), 0.8 * touching],
+        _DIRECTION_WEIGHT * direction,
+        _ACCELERATION_WEIGHT * _unit_power(acceleration),
+        [_standard(speed), _SPEEDING_WEIGHT * _standard(speeding), _TURNING_WEIGHT * _standard(turning)],
+        [_TOUCHING_WEIGHT * touching],
     ]
     return np.concatenate(rows, dtype=np.float32)
 
 
 def _smooth(values: Floats) -> Floats:
     sigma = _SMOOTHING_FRAMES * _STEPS_PER_FRAME
-    size = 2 * int(4 * sigma) + 1, 1
+    size = 2 * int(_KERNEL_SIGMAS * sigma) + 1, 1
     blurred = cv2.GaussianBlur(np.atleast_2d(values), size, sigma, borderType=cv2.BORDER_REPLICATE)
     return np.asarray(blurred, np.float64).reshape(values.shape)
 
@@ -149,5 +157,5 @@ def _evened(vectors: Floats) -> Floats:
     With the mean length fixed, one large jolt cannot shrink all the rest towards a match.
     """
     powers, axes = np.linalg.eigh(vectors @ vectors.T)
-    evened = (axes * (powers + 0.01 * powers.sum() + _TINY**2) ** -0.25) @ axes.T @ vectors
+    evened = (axes * (powers + _EVENING_FLOOR * powers.sum() + _TINY**2) ** -_EVENING_EXPONENT) @ axes.T @ vectors
     return np.asarray(evened / (np.hypot(*evened).mean() + _TINY))

@@ -17,13 +17,13 @@ _WINDOW_FRAMES = 15
 def picture(probe: Motion, reference: Motion) -> Pixels:
     found = match(probe, reference)
     own, other = found.pairs.T
-    path = _laid_over(probe.path, probe.path[own], reference.path[other])
+    path = _superimposed(probe.path, probe.path[own], reference.path[other])
     residual = cv2.blur(found.local[:, CHANNELS.index("snap"), None], (1, _WINDOW_FRAMES)).ravel()
     differs = np.clip((residual - _SIMILAR_UP_TO) / (_DIFFERENT_FROM - _SIMILAR_UP_TO), 0, 1)
     return overlay(_ink(reference.path, reference.touching), _ink(path, probe.touching), differs[probe.touching])
 
 
-def _laid_over(path: Floats, paired: Floats, target: Floats) -> Floats:
+def _superimposed(path: Floats, paired: Floats, target: Floats) -> Floats:
     """Turn and shift `path` so that its `paired` points lie nearest to `target`. Both already have the same size."""
     points, paired, target = (array @ np.array([1, 1j]) for array in (path, paired, target))
     turn = np.exp(1j * np.angle(np.vdot(paired - paired.mean(), target - target.mean())))
