@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo serve test lint benchmark
+.PHONY: demo serve test lint benchmark results
 
 demo: .venv/installed
 	$(BIN)/paraph demo
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks.speed
+
+results: .venv/installed-benchmark
+	$(BIN)/python -m benchmarks.results $(CORPORA) --write .
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -8,10 +8,10 @@ from unittest.mock import patch
 import torch
 
 from benchmarks.speed import inputs
+from paraph import Synthesizer
 from paraph.io.reading import read
-from paraph.protocols import Monitor, TrainingSet
-from paraph.synthesizer import train
 from paraph.training import steps
+from paraph.types import Signature
 
 # The model, its input and options, and whether a CPU trains it in seconds.
 _CASES = (
@@ -24,13 +24,13 @@ _CASES = (
 )
 
 
-def seconds(model: str, data: TrainingSet, options: dict[str, object], device: str, runs: int) -> float:
+def seconds(model: str, data: list[Signature], options: dict[str, object], device: str, runs: int) -> float:
     """For a whole training, from the references to the report, in a warm process."""
-    train(model, data, options | {"epochs": 1}, Monitor(device=device))
+    Synthesizer.fit(data, model=model, device=device, **options | {"epochs": 1})
     taken = []
     for _ in range(runs):
         start = time.perf_counter()
-        train(model, data, options, Monitor(device=device))
+        Synthesizer.fit(data, model=model, device=device, **options)
         taken.append(time.perf_counter() - start)
     return statistics.median(taken)
 
@@ -40,7 +40,7 @@ def main() -> None:
     print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}\n")
     print("| Model | Input | One core | Plain loop | Graphs | Gain | GPU memory |\n|---|---|---|---|---|---|---|")
     for model, size, options, quick in _CASES:
-        data = TrainingSet([read(file).signature for file in inputs.files(size, 5)])
+        data = [read(file).signature for file in inputs.files(size, 5)]
         runs = 3 if quick else 1
         on_cpu = f"{seconds(model, data, options, 'cpu', runs):.2f} s" if quick else ""
         with patch.object(steps, "EAGER_STEPS", math.inf):

@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
-from paraph.synthesizer2 import load_sampler
 
 from benchmarks.speed import inputs
 from benchmarks.speed.harness import Rows, duration, median, service
+from paraph import Sample, Synthesizer
 from paraph.io import png
 from paraph.io.reading import read
-from paraph.protocols import Monitor, SampleRequest, TrainingSet
-from paraph.synthesizer import train
+from paraph.protocols import SampleRequest
 from paraph.types import Pixels
 
 _SAMPLES, _REFERENCES = 50, 5
@@ -23,11 +22,11 @@ _PAPER_STEPS, _TIMED_STEPS = 200 * _REFERENCES, 20
 
 def measure() -> Rows:
     files = inputs.files("scan", _REFERENCES)
-    data = TrainingSet([read(file).signature for file in files])
-    sampler = load_sampler(train("paraph", data, {}, Monitor()))
-    pictures = [reference.pixels for reference in data.references]
+    data = [read(file) for file in files]
+    synthesizer = Synthesizer.fit(data)
+    pictures = [reference.to_numpy() for reference in data]
 
-    ours = _fifty(lambda index: sampler.sample(SampleRequest(), index).signature.pixels)
+    ours = _fifty(lambda index: synthesizer.draw(SampleRequest(), index).signature.pixels)
     yield "50 images as PNG: ours", duration(ours)
     for name, distort in (("torchvision", _torchvision()), ("albumentations", _albumentations())):
         theirs = _fifty(lambda index, distort=distort: distort(pictures[index % _REFERENCES]))
@@ -72,7 +71,7 @@ def _albumentations() -> Callable[[Pixels], Pixels]:
     return lambda pixels: distort(image=pixels)["image"]
 
 
-def _cdcgan(data: TrainingSet) -> float:
+def _cdcgan(data: list[Sample]) -> float:
     marks: list[tuple[float, float]] = []
 
     def progress(done: float) -> None:
@@ -82,6 +81,6 @@ def _cdcgan(data: TrainingSet) -> float:
                 raise InterruptedError
 
     with suppress(InterruptedError):
-        train("cdcgan", data, {"preset": "paper"}, Monitor(progress))
+        Synthesizer.fit(data, model="cdcgan", preset="paper", device="cpu", progress=progress)
     done, taken = np.subtract(marks[-1], marks[0])
     return float(taken / done)

@@ -103,11 +103,16 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`score` is the log-odds of genuine against skilled forgery, for this number of references."""
+    """`score` is the log-odds of genuine against skilled forgery, for this number of references.
+
+    `copied` means that the probe is a reference, warped, and `incomplete` that it lacks a part of them.
+    """
 
     score: float
     nearest: int
     differences: tuple[Difference, ...] = ()
+    copied: bool = False
+    incomplete: bool = False
 
 
 class Template(Protocol):

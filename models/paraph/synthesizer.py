@@ -9,6 +9,7 @@ from typing import Self, cast
 from paraph import catalog
 from paraph.errors import ModelError
 from paraph.ink.framing import framed
+from paraph.ink.watermark import marked
 from paraph.io.samples import Samples, SyntheticSample
 from paraph.io.specimens import Specimen, real_signatures
 from paraph.protocols import Learner, Monitor, Sampler, SampleRequest, TrainingSet
@@ -182,7 +183,7 @@ class Synthesizer:
         signature = framed(made.signature.pixels) if isinstance(made.signature, ImageSignature) else made.signature
         positions = self.checkpoint.manifest.get("positions")
         sources = tuple(positions[source] for source in made.sources) if positions else made.sources
-        return SyntheticSample(signature, kind=request.kind, seed=request.seed, index=index, sources=sources)
+        return SyntheticSample(marked(signature), kind=request.kind, seed=request.seed, index=index, sources=sources)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a safetensors file. It holds the references' strokes, unencrypted, so only its owner may read it.

@@ -38,3 +38,11 @@ def invented_corpus(modality, writers, genuine=10, forgeries=5):
         return Writer(f"writer-{number}", own, forged)
 
     return [writer(200 + number) for number in range(writers)]
+
+
+def save_corpus(home, modality):
+    for writer in invented_corpus(modality, 2, genuine=7, forgeries=2):
+        for kind, samples in (("genuine", writer.genuine), ("forgery", writer.forgeries)):
+            (folder := home / writer.name / kind).mkdir(parents=True)
+            for number, sample in enumerate(samples):
+                (folder / str(number)).write_bytes(sample.to_bytes())

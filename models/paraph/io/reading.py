@@ -5,10 +5,12 @@ import binascii
 import json
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TypeVar
 from urllib.parse import unquote_to_bytes
 
 from paraph.errors import SignatureError
+from paraph.ink.watermark import is_marked
 from paraph.io.cleaning.image import Cleaned, clean_image
 from paraph.io.cleaning.pen import Recording, clean_pen
 from paraph.io.formats import (
@@ -85,10 +87,12 @@ def read(
     """
     options, content = ReadOptions(page, crop, y_up, time_unit), content_of(source)
     if isinstance(content, bytes):
-        return _read_file(_unwrapped(content), options)
-    document = raster.from_pil(content, options)
-    cleaned = _read_document(document, options)
-    return Sample(cleaned.signature, document.format, cleaned.warnings, content.info.get("Comment") == MARK)
+        sample = _read_file(_unwrapped(content), options)
+    else:
+        document = raster.from_pil(content, options)
+        cleaned = _read_document(document, options)
+        sample = Sample(cleaned.signature, document.format, cleaned.warnings, content.info.get("Comment") == MARK)
+    return replace(sample, synthetic=sample.synthetic or is_marked(sample.signature))
 
 
 def _read_file(data: bytes, options: ReadOptions) -> Sample:

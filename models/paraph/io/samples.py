@@ -66,7 +66,7 @@ class Sample:
         >>> paraph.read("app/examples/pen/genuine/01.json").to_pil(canvas=(96, 256)).size
         (256, 96)
         """
-        pixels = pixels_of(self.signature, canvas)
+        pixels = pixels_of(self.signature, canvas, synthetic=self.synthetic)
         image = Image.fromarray(png.without_paper(pixels) if transparent else pixels)
         if self.synthetic:
             image.info["Comment"] = MARK
@@ -100,7 +100,7 @@ class Sample:
             return _points(self.signature, length)
         if length is not None:
             raise SignatureError("invalid_length", "A length is for the points of pen data. Pixels take a canvas.")
-        return pixels_of(self.signature, canvas).copy()
+        return pixels_of(self.signature, canvas, synthetic=self.synthetic).copy()
 
     def to_bytes(
         self, encoding: str | None = None, *, canvas: Canvas | None = None, transparent: bool = False

@@ -6,6 +6,7 @@ from os import PathLike
 from PIL import Image
 
 from paraph.errors import SignatureError, naming
+from paraph.ink.watermark import is_marked
 from paraph.io.inputs import Readable
 from paraph.io.quality import require_enrollable
 from paraph.io.reading import read
@@ -17,7 +18,7 @@ Specimen = Sample | Signature | Readable
 
 def as_sample(given: Specimen) -> Sample:
     if isinstance(given, Signature):
-        return Sample(given)
+        return Sample(given, synthetic=is_marked(given))
     return given if isinstance(given, Sample) else read(given)
 
 
@@ -36,10 +37,9 @@ def real_signatures(given: Iterable[Specimen], kind: Kind = "genuine") -> list[S
     signatures = []
     for position, one in enumerate(given):
         with naming(one if isinstance(one, PathLike) or _is_path(one) else f"The {kind} signature at {position}"):
-            sample = as_sample(one)
             if not isinstance(one, Signature):
-                require_real(sample, kind)
-        signatures.append(sample.signature)
+                require_real(sample := as_sample(one), kind)
+        signatures.append(one if isinstance(one, Signature) else sample.signature)
     return signatures
 
 

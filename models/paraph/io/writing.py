@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from paraph.errors import SignatureError
+from paraph.ink import watermark
 from paraph.ink.framing import Canvas, on_canvas
 from paraph.ink.rendering import as_image
 from paraph.io import png
@@ -44,7 +45,7 @@ def write(
 ) -> Written:
     """`synthetic` marks the file as such. `transparent` and `canvas` are for PNG, which inks a pen signature."""
     if encoding == "png":
-        pixels = pixels_of(signature, canvas)
+        pixels = pixels_of(signature, canvas, synthetic=synthetic)
         return Written(png.encode(pixels, synthetic=synthetic, transparent=transparent), "png", "image/png")
     if not isinstance(signature, PenSignature) or encoding not in _PEN_WRITERS:
         choices = ", ".join(ENCODINGS[signature.modality])
@@ -53,6 +54,9 @@ def write(
     return Written(writer(signature, synthetic), extension, media_type)
 
 
-def pixels_of(signature: Signature, canvas: Canvas | None = None) -> Pixels:
+def pixels_of(signature: Signature, canvas: Canvas | None = None, *, synthetic: bool = False) -> Pixels:
     image = as_image(signature)
+    # A movement's mark does not show in its picture.
+    if synthetic and isinstance(signature, PenSignature):
+        image = watermark.image.marked(image)
     return (image if canvas is None else on_canvas(image, canvas)).pixels

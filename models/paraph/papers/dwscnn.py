@@ -20,6 +20,7 @@ from paraph.protocols import Comparison, Monitor, Sampler, SampleRequest, Traini
 from paraph.training.checkpoint import Checkpoint
 from paraph.training.steps import GraphStep, adam, optimise
 from paraph.types import Floats, PenSignature, Pixels, Signature
+from paraph.verification.pen.copies import is_copy
 
 Pens = Sequence[PenSignature]
 
@@ -136,7 +137,8 @@ class DwscnnTemplate:
     def compare(self, probe: Signature) -> Comparison:
         pen = cast(PenSignature, probe)
         votes = [classifier.log_odds([pen]) for classifier in self._classifiers if classifier.channel in pen.channels]
-        return Comparison(_SLOPE * float(np.mean(votes)) + _OFFSET, self._nearest(pen))
+        score, nearest = _SLOPE * float(np.mean(votes)) + _OFFSET, self._nearest(pen)
+        return Comparison(score, nearest, copied=is_copy(pen, self._references, nearest))
 
     def picture(self, probe: Signature) -> Pixels:
         """The network aligns nothing, so the default verifier draws the comparison."""

@@ -58,7 +58,8 @@ def _distort_image(image: ImageSignature, amount: float, rng: np.random.Generato
     sources = cv2.resize(knots.astype(np.float32) + size / 2, (width, height), interpolation=cv2.INTER_CUBIC)
     sources += (np.arange(width) - width / 2)[None, :, None] * inverse[:, 0]
     sources += (np.arange(height) - height / 2)[:, None, None] * inverse[:, 1]
-    ink = cv2.remap(255 - image.pixels, sources.astype(np.float32), np.empty(0), cv2.INTER_CUBIC)
+    x, y = cv2.split(sources.astype(np.float32))
+    ink = cv2.remap(255 - image.pixels, x, y, cv2.INTER_CUBIC)
     left, top, width, height = cv2.boundingRect(np.atleast_3d(ink).max(axis=2))
     return ImageSignature((255 - ink[top : top + height, left : left + width]).astype(np.uint8))
 

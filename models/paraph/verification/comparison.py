@@ -40,7 +40,9 @@ class Note:
 
 
 _PEN_AGAINST_IMAGES = Note(
-    "cross_modal", "The references are images, so this pen signature was compared by shape alone.", 0.5
+    "cross_modal",
+    "The references are images, so this pen signature was compared by shape alone and cannot be accepted.",
+    math.inf,
 )
 _IMAGE_AGAINST_PEN = Note(
     "cross_modal",
@@ -54,7 +56,10 @@ _PROBE_WITHOUT_CLOCK = Note(
     "The references have timing and this signature has none, so it was compared by shape and cannot be accepted.",
     math.inf,
 )
-_REFERENCES_WITHOUT_CLOCK = Note("no_clock", "The references have no timing, so speed and rhythm were not compared.")
+_REFERENCES_WITHOUT_CLOCK = Note("no_clock", "The references lack timing, so speed and rhythm were not compared.")
+_INCOMPLETE = Note(
+    "incomplete", "A part of the signature seems to be missing or cut off, so it cannot be accepted.", math.inf
+)
 _PROBE_WITHOUT_PRESSURE = Note(
     "no_pressure",
     "The references have pressure and this signature has none, so it needs a higher score to be accepted.",
@@ -138,10 +143,15 @@ class Prepared:
         comparison = self.template.compare(_as(self.modality, probe))
         score, notes = to_score(comparison.score), tuple(self._notes(probe))
         thresholds = (calibrated or default_thresholds(self.modality, self.count)).at(operating_point)
+        # Any stranger lacks a part of the references, and that is not why they fail.
+        if comparison.incomplete and score >= thresholds.reject:
+            notes += (_INCOMPLETE,)
         for note in notes:
             thresholds = thresholds.stricter(note.margin).more_patient(note.doubt)
         nearest = self.positions[comparison.nearest]
-        return Verdict(score, thresholds.decide(score), thresholds, nearest, self.count, comparison.differences, notes)
+        decision = thresholds.decide(score)
+        verdict = Verdict(score, decision, thresholds, nearest, self.count, comparison.differences, notes)
+        return flagged(verdict, ["replay"] if comparison.copied else [])
 
     def picture(self, probe: Signature) -> Pixels:
         return self.template.picture(_as(self.modality, probe))
@@ -189,17 +199,20 @@ def prepare(
             "no_references", f"Verifier {verifier} needs {probe_modality} references; the writer has none."
         )
     pens = [each for each in chosen if isinstance(each, PenSignature)]
-    clock, pressure = any(map(has_clock, pens)), any(map(has_pressure, pens))
+    clock, pressure = bool(pens) and all(map(has_clock, pens)), any(map(has_pressure, pens))
     modality = comparison_modality(chosen, probe_modality)
     return Prepared(template, positions, modality, enrolled, clock, pressure)
 
 
 def _usable(references: Sequence[Signature], modality: Modality) -> tuple[int, ...]:
-    """The distinct references that say most: those of this modality, and of them those with a clock, if any are."""
+    """The distinct references that say most: those of this modality, and of them those with a clock, if most are.
+
+    Otherwise a few timed newcomers would displace all the others.
+    """
     alike = {i: each for i, each in enumerate(references) if each.modality == modality} or dict(enumerate(references))
-    timed = [i for i, each in alike.items() if isinstance(each, PenSignature) and has_clock(each)]
-    positions = timed or list(alike)
-    return tuple(positions[first] for first in distinct([references[i] for i in positions]))
+    positions = [list(alike)[first] for first in distinct(list(alike.values()))]
+    timed = [i for i in positions if isinstance(pen := references[i], PenSignature) and has_clock(pen)]
+    return tuple(timed if 2 * len(timed) > len(positions) else positions)
 
 
 def _as(modality: Modality, signature: Signature) -> Signature:

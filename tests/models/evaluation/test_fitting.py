@@ -6,16 +6,12 @@ import pytest
 
 from paraph import parameters
 from paraph.verification.image.fitted import ImageParameters
-from tests.support.generators import invented_corpus
+from tests.support.generators import save_corpus
 
 
 @pytest.mark.parametrize("modality", ["image", "pen"])
 def test_the_command_writes_every_value_that_is_shipped(modality, tmp_path, monkeypatch):
-    for writer in invented_corpus(modality, 2, genuine=7, forgeries=2):
-        for kind, samples in (("genuine", writer.genuine), ("forgery", writer.forgeries)):
-            (folder := tmp_path / "invented" / writer.name / kind).mkdir(parents=True)
-            for number, sample in enumerate(samples):
-                (folder / str(number)).write_bytes(sample.to_bytes())
+    save_corpus(tmp_path / "invented", modality)
     monkeypatch.setattr("paraph.evaluation.fitting.pen.INVENTED_WRITERS", 2)
     monkeypatch.setattr(sys, "argv", ["fitting", str(tmp_path / "invented"), "--output", str(tmp_path)])
     runpy.run_module("paraph.evaluation.fitting")

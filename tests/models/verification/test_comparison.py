@@ -67,6 +67,13 @@ def test_one_reference_without_a_clock_does_not_switch_off_timing():
     assert prepared.verify(PROBE).notes == ()
 
 
+def test_one_timed_newcomer_does_not_displace_references_without_a_clock():
+    prepared = prepare([*(replace(each, t=None) for each in REFERENCES), WRITER.forge(0)], "pen")
+    assert prepared.count == 6
+    for probe in (PROBE, replace(PROBE, t=None)):
+        assert (prepared.verify(probe).decision, codes(prepared.verify(probe))) == ("accept", ["no_clock"])
+
+
 @pytest.mark.parametrize("withheld", [None, np.full(len(PROBE.x), 0.5)], ids=["absent", "constant"])
 def test_withholding_pressure_never_does_better_than_the_worst_pressure(prepared, withheld):
     def lead(pressure):
@@ -88,7 +95,7 @@ def test_a_pen_probe_is_compared_with_image_references_by_shape():
     prepared = prepare([WRITER.sign_image(seed) for seed in range(3)], "pen")
     own, other = prepared.verify(PROBE), prepared.verify(STRANGER.sign(0))
     assert (prepared.modality, codes(own), other.decision) == ("image", ["cross_modal"], "reject")
-    assert own.decision != "reject"
+    assert own.decision == prepared.verify(PROBE, "lenient").decision == "review"
     assert prepared.picture(PROBE).shape[2] == 3
 
 

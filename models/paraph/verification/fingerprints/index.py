@@ -12,6 +12,7 @@ from paraph.verification.fingerprints.prints import points_of, summaries_of
 
 # The share of a probe's strokes that must coincide, by its curliness: straight ones come closer by chance.
 _CURLINESS, _SAME = (0.2, 0.45), (0.92, 0.66)
+_INTRICATE = 0.3
 _WHOLE_TRIES, _CROP_TRIES = 6, 5
 _CROPPED_AT_EACH_END = 100  # crops are indexed for the first fingerprints, which are references, and the latest
 
@@ -54,9 +55,10 @@ class Index:
     def find(self, probe: bytes) -> int | None:
         """The position, in order of adding, of a fingerprint of the same act of signing."""
         points = points_of(probe)
-        same = np.interp(curliness(points), _CURLINESS, _SAME)
+        curly = curliness(points)
+        same = np.interp(curly, _CURLINESS, _SAME)
         for position, known, shown in self._candidates(probe):
-            if self._prints[position] == probe or overlap(points, known, shown) >= same:
+            if self._prints[position] == probe or overlap(points, known, shown, curly >= _INTRICATE) >= same:
                 return position
         return None
 

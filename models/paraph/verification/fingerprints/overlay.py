@@ -10,13 +10,13 @@ from paraph.verification.fingerprints.outline import frame
 _TOLERANCE = 0.005
 _SCHEDULE = (0.12, 0.08, 0.05, 0.035, 0.025, 0.017, 0.012, 0.009, 0.007)
 _COURSE = 0.15  # radians
-_MOST_SLANT, _MOST_STRETCH = 0.04, 0.2
+_MOST_SLANT, _MOST_STRETCH = 0.04, 0.2  # for a signature that is not `intricate`
 _ROUGH_STEPS = 6
 _UNITS, _DIRECTION_UNITS = 300, 14  # of the integer search: to a radius, and to a doubled direction's unit vector
 
 
 @compiled
-def overlap(probe: Floats, known: Floats, shown: Floats) -> float:
+def overlap(probe: Floats, known: Floats, shown: Floats, intricate: bool) -> float:
     """The share of the probe that lies on the known strokes, once aligned with `shown`, a part of them."""
     if min(len(probe), len(shown)) < 8:
         return 0.0
@@ -37,7 +37,7 @@ def overlap(probe: Floats, known: Floats, shown: Floats) -> float:
     across, down = np.hypot(a, c) + 1e-9, np.hypot(b, d) + 1e-9
     # With enough slant and stretch, any three straight strokes can be laid on any others.
     distorted = abs(a * b + c * d) > _MOST_SLANT * across * down or abs(np.log(across / down)) > _MOST_STRETCH
-    return 0.0 if distorted else share
+    return 0.0 if distorted and not intricate else share
 
 
 @compiled

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraph.types import Floats
+from paraph.verification.image.copies import is_copy, is_drawn, likeness
 from paraph.verification.image.descriptors import Whitening, describe
 from paraph.verification.image.fitted import Population
 from paraph.verification.image.matching import View
@@ -72,11 +73,17 @@ class References:
         views = [View.of(each, self._whitening(looks)) for each, looks in zip(poses, described, strict=True)]
         self._poses, self._views = poses, views
 
-        self._apart = np.zeros(len(Distances._fields))
+        self._apart, self._own_grain = np.zeros(len(Distances._fields)), 1.0
         if count > 1:
             sampled = np.linspace(0, count - 1, min(count, _SAMPLED)).astype(int)
-            apart = [measure(views[at], views[:at] + views[at + 1 :]).distances for at in sampled]
-            self._apart = np.mean(apart, axis=0)
+            measured = {at: measure(views[at], views[:at] + views[at + 1 :]) for at in sampled}
+            self._apart = np.mean([each.distances for each in measured.values()], axis=0)
+            grains = [
+                likeness(traces[at], traces[each.nearest + (each.nearest >= at)], each.match.forward.at)[0]
+                for at, each in measured.items()
+                if is_drawn(traces[at])
+            ]
+            self._own_grain = float(np.mean(grains)) if grains else 1.0
         traits = np.array([_traits(each, self._frame) for each in poses])
         self._traits, self._variance = traits.mean(axis=0), traits.var(axis=0)
 
@@ -87,6 +94,11 @@ class References:
         count, distances = np.array(float(len(self._views))), np.array(measurement.distances)
         evidence = ImageEvidence(count, distances, self._apart, self._traits, self._variance, change)
         return Finding(evidence, posed, self._poses[measurement.nearest], measurement, self._frame)
+
+    def is_copy(self, finding: Finding) -> bool:
+        return is_copy(
+            finding.probe.trace, finding.nearest.trace, finding.measurement.match.forward.at, self._own_grain
+        )
 
 
 def _traits(posed: Pose, frame: Floats) -> LineTraits:

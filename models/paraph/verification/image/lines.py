@@ -27,6 +27,7 @@ _MOST_RECENTRING, _RECENTRED_FROM = 1, 4  # Pixels: of the move to the crest, an
 _SHOULDER = 0.4  # Of a cross-section's darkest. What lies above it is the crest.
 _REACH = 6  # Samples to either side of a centre line, a pixel apart unless the pen is wider than _WIDE.
 _WIDE, _WIDEST_SPACING = 4.5, 3.0
+_SOLID, _CUT_DEPTH = 0.15, 5  # Of the darkest ink, and in the picture's own pixels.
 _MARGIN = 24  # Keeps the blur and the reach inside the picture.
 
 
@@ -137,3 +138,16 @@ def _edge_directions(darkness: Floats, floor: float) -> Floats:
                 turns = np.arctan2(y, x) / (2 * np.pi) + 1
                 histogram[round(turns * EDGE_BINS) % EDGE_BINS] += np.sqrt(x * x + y * y)
     return histogram
+
+
+def cuts_of(grey: Pixels) -> Floats:
+    """For the left, top, right and bottom: near 1 if the ink stops there at full strength, as when it is cut off."""
+    ink = cv2.bitwise_not(grey)
+    solid = cv2.threshold(ink, _SOLID * int(ink.max()), 255, cv2.THRESH_BINARY)[1]
+    left, top, width, height = cv2.boundingRect(solid)
+    box, core = ink[top : top + height, left : left + width], cv2.mean(ink, solid)[0]
+    cuts = []
+    for side in (box.T, box, box.T[::-1], box[::-1]):
+        amounts = side[:_CUT_DEPTH].sum(axis=1)
+        cuts.append(min(side[0].max() / core, 1) * min(amounts[0] / amounts[len(amounts) // 2 :].mean().clip(1), 1))
+    return np.array(cuts)

@@ -8,6 +8,7 @@ import numpy as np
 
 from paraph.types import Floats
 from paraph.verification.image.matching import Match, View, match
+from paraph.verification.image.posing import Pose
 from paraph.verification.image.tracing import standardised
 
 COMPARED = 8  # Of more references than this, those whose strokes run most like the probe's are matched.
@@ -33,12 +34,17 @@ class Distances(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    """`match` is with the nearest reference. `costs` are the probe's pieces' shares of `distances.shape`."""
+    """`match` is with the nearest reference, and `matches` with all those `compared`.
+
+    `costs` are the probe's pieces' shares of `distances.shape`.
+    """
 
     distances: Distances
     nearest: int
     match: Match
     costs: Floats
+    compared: list[Pose]
+    matches: list[Match]
 
 
 def measure(probe: View, references: Sequence[View]) -> Measurement:
@@ -75,7 +81,7 @@ def measure(probe: View, references: Sequence[View]) -> Measurement:
         lean=log(lean),
     )
     nearest = int(wholes[:, 0].argmin())
-    return Measurement(distances, int(chosen[nearest]), matches[nearest], best_costs)
+    return Measurement(distances, int(chosen[nearest]), matches[nearest], best_costs, poses, matches)
 
 
 def _whole(probe: View, reference: View, found: Match) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from paraph.ink.rendering import grey
 from paraph.protocols import Comparison
 from paraph.training.checkpoint import Checkpoint
 from paraph.types import ImageSignature, Pixels, Signature
+from paraph.verification.image.completeness import is_incomplete
 from paraph.verification.image.differences import differences
 from paraph.verification.image.evidence import References
 from paraph.verification.image.fitted import shipped
@@ -28,7 +29,8 @@ class ImageTemplate:
         found = differences(finding, population, with_ink=not self.shape_only)
         # A poor score always has a reason, even when it is the sum of small ones.
         named = [difference for difference in found if difference.size >= 1] or found[: score < 0]
-        return Comparison(score, finding.measurement.nearest, tuple(named))
+        copied, incomplete = self.references.is_copy(finding), is_incomplete(finding)
+        return Comparison(score, finding.measurement.nearest, tuple(named), copied, incomplete)
 
     def picture(self, probe: Signature) -> Pixels:
         return picture(self.references.examine(_traced(probe)))

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from paraph.geometry.paths import pieces, slope, smooth
 from paraph.types import Floats, Pixels
-from paraph.verification.image.lines import UNIT, Lines, find_lines, radius_of, thickened
+from paraph.verification.image.lines import UNIT, Lines, cuts_of, find_lines, radius_of, thickened
+from paraph.verification.image.texture import Texture
 
 Vectors = NDArray[np.complexfloating]
 
@@ -69,6 +70,8 @@ class Trace:
     covariance: Floats
     edges: Floats
     traits: LineTraits
+    texture: Texture
+    cuts: Floats
 
 
 def trace(grey: Pixels) -> Trace:
@@ -103,7 +106,9 @@ def trace(grey: Pixels) -> Trace:
         length=np.log(lengths.sum()),
     )
     amount = standardised((ink[0] + lines.ink)[middle], clear)
-    return Trace(points, tangents, weights, clear, amount, np.stack(vectors, 1), covariance, _edges(lines), traits)
+    edges, texture = _edges(lines), Texture.of(lines, middle)
+    columns = np.stack(vectors, 1)
+    return Trace(points, tangents, weights, clear, amount, columns, covariance, edges, traits, texture, cuts_of(grey))
 
 
 def standardised(values: Floats, weights: Floats) -> Floats:

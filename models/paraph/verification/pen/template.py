@@ -9,6 +9,8 @@ from paraph.geometry.trajectory import has_clock
 from paraph.protocols import Comparison
 from paraph.training.checkpoint import Checkpoint
 from paraph.types import PenSignature, Pixels, Signature
+from paraph.verification.pen.completeness import is_incomplete, parts_of
+from paraph.verification.pen.copies import is_copy
 from paraph.verification.pen.differences import differences
 from paraph.verification.pen.evidence import Gallery
 from paraph.verification.pen.fitted import shipped
@@ -31,7 +33,10 @@ class PenTemplate:
         found = differences(evidence, fitted.edges, motion.strokes, self._usual_strokes)
         # A poor score always has a reason, even when it is the sum of small ones.
         named = [difference for difference in found if difference.size >= 1] or found[: score < 0]
-        return Comparison(score, evidence.nearest, tuple(named))
+        copied = is_copy(cast(PenSignature, probe), self._references, evidence.nearest)
+        parts = parts_of(self._references[evidence.nearest], timed=evidence.timed)
+        incomplete = is_incomplete(motion, gallery.references[evidence.nearest], parts)
+        return Comparison(score, evidence.nearest, tuple(named), copied, incomplete)
 
     def picture(self, probe: Signature) -> Pixels:
         gallery, motion = self._meet(cast(PenSignature, probe))

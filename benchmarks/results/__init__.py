@@ -1,0 +1,1 @@
+"""Every published table of accuracy, from a folder of corpora."""
