@@ -13,6 +13,8 @@ REFERENCES, PROBES = 5, 6
 def measure(enrolled: Corpus, probing: Corpus) -> list[object]:
     others = {writer.name: writer for writer in probing.writers()}
     pairs = [(writer, others[writer.name]) for writer in enrolled.writers() if writer.name in others]
+    if len(pairs) < 3:
+        return []
     sides: dict[str, list[Verdict]] = {"genuine": [], "skilled": [], "random": []}
     for i, (own, probes) in enumerate(pairs):
         verify = Verifier.fit(own.genuine[:REFERENCES]).verify
@@ -29,7 +31,8 @@ def tables(study: Study) -> Tables:
     pairs = [
         (scans, pens) for scans in study.of("image") for pens in study.of("pen") if pens.name == f"pen-{scans.name}"
     ]
-    if started := [study.pool.submit(measure, *pair[::way]) for pair in pairs for way in (1, -1)]:
+    started = [study.pool.submit(measure, *pair[::way]) for pair in pairs for way in (1, -1)]
+    if rows := [row for future in started if (row := future.result())]:
         header = [
             "Probes",
             "References",
@@ -39,4 +42,4 @@ def tables(study: Study) -> Tables:
             "Skilled rejected",
             "Random rejected",
         ]
-        yield "cross-modal", [header, *(future.result() for future in started)]
+        yield "cross-modal", [header, *rows]
