@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
+from PIL import Image
+
 from paraph_client.synthesis import Synthesis
 
 
@@ -20,9 +22,11 @@ class SyntheticDataset:
         target: Literal["kind", "writer"] = "kind",
         transform: Callable[[Any], Any] | None = None,
     ) -> None:
-        labelled = [(batch.kind if target == "kind" else batch.writer_id, batch) for batch in batches]
+        labelled = [(_class_of(batch, target), batch) for batch in batches]
         # Sorted names number the classes as ImageFolder does, and a kind's number is the same in every dataset.
-        self.classes = ["forgery", "genuine"] if target == "kind" else sorted({name for name, _ in labelled})
+        # The forgeries come last, so a writer's number is the same with them and without.
+        by_writer = sorted({(batch.kind == "forgery", name) for name, batch in labelled})
+        self.classes = ["forgery", "genuine"] if target == "kind" else [name for _, name in by_writer]
         self.class_to_idx = {name: number for number, name in enumerate(self.classes)}
         self.samples = [sample for _, batch in labelled for sample in batch.samples]
         self.targets = [self.class_to_idx[name] for name, batch in labelled for _ in batch.samples]
@@ -33,5 +37,18 @@ class SyntheticDataset:
 
     def __getitem__(self, position: int) -> tuple[Any, int]:
         sample = self.samples[position]
-        value = sample.to_pil().convert("RGB") if sample.image else sample.model_dump()["pen"] or sample.text
+        value = _on_white(sample.to_pil()) if sample.image else sample.model_dump()["pen"] or sample.text
         return self.transform(value) if self.transform else value, self.targets[position]
+
+
+def _class_of(batch: Synthesis, target: Literal["kind", "writer"]) -> str:
+    if target == "kind":
+        return batch.kind
+    return batch.writer_id if batch.kind == "genuine" else f"{batch.writer_id}/forgery"
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    """Dropping the alpha channel would leave the black that lies under transparent paper."""
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")

@@ -128,3 +128,15 @@ def test_a_dataset_can_give_pen_data_labelled_by_writer(trained):
 def test_a_checkpoint_has_a_report(trained):
     checkpoint = trained.writer("scans").checkpoints[0]
     assert 0 < trained.report("scans", checkpoint.id).figures["genuine_variety"] < 1
+
+
+def test_a_dataset_never_labels_a_forgery_as_the_writer(trained):
+    dataset = trained.dataset(["tablet", "scans"], 1, target="writer")
+    assert dataset.classes == ["scans", "tablet", "scans/forgery", "tablet/forgery"]
+    assert [dataset.classes[label] for _, label in dataset] == ["tablet", "tablet/forgery", "scans", "scans/forgery"]
+
+
+def test_a_transparent_dataset_shows_the_same_ink_on_white(trained):
+    plain, clear = (trained.dataset(["scans", "tablet"], 1, "genuine", seed=1, transparent=on) for on in (False, True))
+    for (on_paper, _), (laid, _) in zip(plain, clear, strict=True):
+        assert np.abs(np.asarray(laid, int) - on_paper).max() <= 2
