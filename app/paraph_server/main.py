@@ -15,12 +15,12 @@ from paraph_server.examples import examples
 from paraph_server.http import problems
 from paraph_server.http.middleware import Envelope
 from paraph_server.http.openapi import add_problem_schema
-from paraph_server.routes import audit, checkpoints, jobs, samples, service, synthesis, verifications, writers
+from paraph_server.routes import audit, checkpoints, jobs, reviews, samples, service, synthesis, verifications, writers
 from paraph_server.service import Service
 from paraph_store.core import Store
 
 _CONSOLE = Path(__file__).with_name("console")
-_SECTIONS = ("Writers", "Synthesis", "Verification", "Samples", "Jobs", "Service")
+_SECTIONS = ("Writers", "Synthesis", "Verification", "Samples", "Reviews", "Jobs", "Service")
 _DESCRIPTION = """\
 Enrol a few of a writer's signatures, as images or pen data. Then ask for synthetic genuine and forged samples,
 or check another signature against them.
@@ -48,8 +48,8 @@ def create_app(store: Store) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.include_router(service.public)
-    for routes in (verifications, writers, synthesis, checkpoints, samples, jobs, audit, service):
+    app.include_router(service.public, responses=problems.documented(422))
+    for routes in (verifications, writers, synthesis, checkpoints, samples, reviews, jobs, audit, service):
         app.include_router(routes.router, responses=problems.documented(401, 403, 404, 422, 429, 503, 507))
 
     @app.get("/", include_in_schema=False)

@@ -3,43 +3,32 @@
 import gc
 import logging
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar, TypeVarTuple
-
-from anyio import CapacityLimiter, to_thread
 
 from paraph.cores import usable_cores
 from paraph_server.cache import WriterCache
 from paraph_server.http.throttle import Throttle
+from paraph_server.limits import MAX_BODY_BYTES, MAX_REQUESTS_IN_PROGRESS
+from paraph_server.sharing import Budget, InProgress, Threads
 from paraph_server.warm_up import warm_up
-from paraph_store import keys
+from paraph_store import keys, storage
 from paraph_store.core import Store
+from paraph_store.errors import OUTAGES
 from paraph_workers.dispatch import dispatcher
 from paraph_workers.periodic import Periodic
 from paraph_workers.sweeper import Sweeper
 
-Result = TypeVar("Result")
-Arguments = TypeVarTuple("Arguments")
-
 log = logging.getLogger(__name__)
-
-
-class Threads:
-    """Runs blocking work off the event loop, so much at a time."""
-
-    def __init__(self, count: int) -> None:
-        self._limiter = CapacityLimiter(count)
-
-    async def __call__(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        return await to_thread.run_sync(work, *arguments, limiter=self._limiter)
 
 
 class Service:
     def __init__(self, store: Store) -> None:
         self.store, self.database, self.settings = store, store.database, store.settings
         self.cache = WriterCache(self.settings.cache_megabytes)
-        self.throttle = Throttle(self.settings.requests_per_minute)
+        self.throttle = Throttle(self.settings.requests_per_minute, "This key may make {:,} requests a minute.")
+        self.wrong_keys = Throttle(self.settings.wrong_keys_per_minute, "An address may try {:,} wrong keys a minute.")
+        self.in_progress = InProgress(MAX_REQUESTS_IN_PROGRESS)
+        self.bodies = Budget(MAX_BODY_BYTES)
         self.environment_key = _environment_key(store)
         self.dispatcher = dispatcher(store)
         cores = min(usable_cores(), 8)
@@ -48,6 +37,8 @@ class Service:
         self.check = Threads(cores + 1)
         self.enrolling = Threads(cores)
         self.bulk = Threads(cores)
+        self.inspecting = Threads(1)
+        self.parsing = Threads(1)
         self._chores = (
             Sweeper(store, self.dispatcher.wake),
             Periodic("eviction", lambda: self.cache.drop_stale(self.database), self.settings.sweep_seconds),
@@ -55,6 +46,7 @@ class Service:
 
     def start(self) -> None:
         threading.Thread(target=_prepare_process, name="warm-up", daemon=True).start()
+        _claim_unused_storage(self.store)
         self.dispatcher.start()
         for chore in self._chores:
             chore.start()
@@ -75,10 +67,16 @@ def _prepare_process() -> None:
     gc.freeze()
 
 
+def _claim_unused_storage(store: Store) -> None:
+    try:
+        storage.adopt_if_unused(store)
+        storage.require(store)
+    except OUTAGES as outage:
+        log.warning("Starting without the file storage", extra={"cause": str(outage)})
+
+
 def _environment_key(store: Store) -> bytes | None:
-    """Clients read PARAPH_API_KEY too, so a stored key found there keeps its own tenant, scopes and revocation."""
-    if store.settings.api_key is None:
-        return None
-    secret = store.settings.api_key.get_secret_value()
-    with store.database.read() as connection:
-        return None if keys.is_stored(connection, secret) else secret.encode()
+    secret = keys.from_environment(store.settings)
+    if store.settings.api_key and not secret:
+        log.warning("PARAPH_API_KEY holds an issued key, which gains no rights by being there")
+    return secret.encode() if secret else None

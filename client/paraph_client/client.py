@@ -212,6 +212,16 @@ class Paraph:
         )
         return replies.Verification.model_validate_json(reply.content)
 
+    def reviews(self, writer: str | None = None) -> Iterator[replies.Review]:
+        """What waits for a person, oldest first."""
+        return map(replies.Review.model_validate, self._items("/reviews", writer_id=writer))
+
+    def settle(self, review: str, outcome: Kind, *, learn: bool = False) -> replies.Review:
+        """Make a pending sample a reference, or erase it as a forgery. `learn` keeps it as a known forgery."""
+        form = {"outcome": outcome, "learn": str(learn).lower()}
+        reply = self._transport.send("POST", route("reviews", review), form=form)
+        return replies.Review.model_validate_json(reply.content)
+
     def writers(self, search: str | None = None) -> Iterator[replies.WriterSummary]:
         return map(replies.WriterSummary.model_validate, self._items("/writers", search=search))
 

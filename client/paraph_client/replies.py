@@ -62,6 +62,7 @@ class Inspection(Described):
 class Sample(Described):
     id: str
     label: Kind
+    status: Literal["enrolled", "pending"]
     name: str | None
     created_at: datetime
 
@@ -71,6 +72,27 @@ class Enrolment(Reply):
     samples: list[Sample]
     jobs: list[Job]
     consistency: dict[Modality, float | None]
+    promoted: list[str]
+    note: str | None
+
+    @property
+    def pending(self) -> list[Sample]:
+        """Those that are not references until they are approved, or until later references accept them."""
+        return [sample for sample in self.samples if sample.status == "pending"]
+
+
+class Review(Reply):
+    id: str
+    kind: str
+    external_id: str | None
+    writer_id: str
+    modality: Modality
+    score: float | None
+    flags: list[str]
+    reasons: list[str]
+    created_at: datetime
+    outcome: Kind | None
+    settled_by: str | None
 
 
 class Checkpoint(Reply):

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
-from paraph_store.errors import StoreError
+from paraph_store.errors import OutdatedProcessError, StoreError
+from paraph_store.secret_files import read_password
 from paraph_store.settings import Settings
+from paraph_store.tables import installation
 
 _SQLITE_WAIT_SECONDS = 15
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -21,6 +23,9 @@ _POSTGRESQL_TIMEOUTS = {
     "keepalives_interval": 3,
     "tcp_user_timeout": 20_000,
 }
+_LOCK = int.from_bytes(b"paraph")
+_SHARE_LOCK = select(func.pg_advisory_xact_lock_shared(_LOCK))
+_INSTALLATION = select(installation.c.format, installation.c.key_check)
 
 
 def database_url(settings: Settings) -> URL:
@@ -36,7 +41,7 @@ def database_url(settings: Settings) -> URL:
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise refusal
     if settings.database_password_file:
-        url = url.set(password=settings.database_password_file.read_text().strip())
+        url = url.set(password=read_password(settings.database_password_file))
     return url.set(drivername="postgresql+psycopg")
 
 
@@ -63,6 +68,7 @@ class Database:
             event.listen(self.engine, "connect", _configure_sqlite)
         # SQLite's own waiting sleeps in steps, so this process's threads queue here instead.
         self._turn = threading.Lock() if self.is_sqlite else nullcontext()
+        self._opened_as: tuple[int, bytes] | None = None
 
     def read(self) -> Connection:
         """Each statement sees what is committed when it runs."""
@@ -74,7 +80,33 @@ class Database:
         with self._turn, self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(_SHARE_LOCK)
+            self.require_unchanged(connection)
             yield connection
+
+    @contextmanager
+    def exclusive(self) -> Iterator[Connection]:
+        """A transaction beside which nothing writes, for changing the tables or the encryption key."""
+        with self._turn, self.engine.connect() as connection:
+            if self.is_sqlite:
+                # SQLite alters a table by dropping and rebuilding it, which would cascade to every row that it owns.
+                # The pragma does nothing inside a transaction, and this connection never returns to the pool.
+                connection.detach()
+                connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+            yield connection
+            connection.commit()
+
+    def pin(self, data_format: int, key_check: bytes) -> None:
+        """From now on, write only while the installation's format and encryption key stay these."""
+        self._opened_as = data_format, key_check
+
+    def require_unchanged(self, connection: Connection) -> None:
+        if tuple(connection.execute(_INSTALLATION).one()) != self._opened_as:
+            raise OutdatedProcessError
 
     def scrub(self) -> bool:
         """Empty SQLite's write-ahead log, where deleted rows linger. False if a reader was in the way."""

@@ -19,7 +19,7 @@ class Cipher:
 
     def __init__(self, secret: bytes) -> None:
         keys = HKDF(SHA256(), length=64, salt=None, info=b"paraph").derive(secret)
-        self._aes, self._digest_key = AESGCM(keys[:32]), keys[32:]
+        self._aes, self.digest_key = AESGCM(keys[:32]), keys[32:]
 
     def seal(self, data: bytes, place: str) -> bytes:
         nonce = os.urandom(_NONCE_BYTES)
@@ -33,14 +33,18 @@ class Cipher:
             raise DamagedError(f"{place} does not decrypt") from None
 
     def digest(self, *parts: str | bytes) -> str:
-        """Equal for equal parts, and of no use without the key."""
-        mac = hmac.new(self._digest_key, digestmod="sha256")
-        for part in parts:
-            data = part.encode() if isinstance(part, str) else part
-            mac.update(len(data).to_bytes(8))
-            mac.update(data)
-        return mac.hexdigest()[:32]
+        return keyed_digest(self.digest_key, *parts)
 
     def derive(self, purpose: str) -> Self:
         """A separate key, which spreads the load of random nonces."""
-        return type(self)(hmac.digest(self._digest_key, purpose.encode(), "sha256"))
+        return type(self)(hmac.digest(self.digest_key, purpose.encode(), "sha256"))
+
+
+def keyed_digest(key: bytes, *parts: str | bytes) -> str:
+    """Equal for equal parts, and of no use without the key."""
+    mac = hmac.new(key, digestmod="sha256")
+    for part in parts:
+        data = part.encode() if isinstance(part, str) else part
+        mac.update(len(data).to_bytes(8))
+        mac.update(data)
+    return mac.hexdigest()[:32]

@@ -24,8 +24,19 @@ class FilesUnavailableError(Exception):
     """The folder or bucket cannot be read or written for now."""
 
 
+class OutdatedProcessError(Exception):
+    """The encryption key or the data's format has changed under this process, so it may write nothing more."""
+
+    def __init__(self) -> None:
+        super().__init__("The encryption key or the data's format has changed. The service needs restarting.")
+
+
 # Faults that pass without any change to the request or job that met them.
-OUTAGES = (OperationalError, InterfaceError, PoolTimeoutError, FilesUnavailableError)
+OUTAGES = (OperationalError, InterfaceError, PoolTimeoutError, FilesUnavailableError, OutdatedProcessError)
+
+
+def too_new() -> StoreError:
+    return StoreError("newer_format", "This data was written by a newer version of Paraph. Upgrade to open it.")
 
 
 def is_full_disk(outage: BaseException) -> bool:
@@ -40,4 +51,6 @@ def is_full_disk(outage: BaseException) -> bool:
 def describe_outage(outage: BaseException) -> str:
     if is_full_disk(outage):
         return "The service's disk is full."
+    if isinstance(outage, OutdatedProcessError):
+        return str(outage)
     return f"The {'file storage' if isinstance(outage, FilesUnavailableError) else 'database'} is unavailable."

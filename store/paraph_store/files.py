@@ -26,6 +26,11 @@ class Files(Protocol):
 
     def delete_all(self, owner: str) -> None: ...
 
+    def mark(self, name: str) -> None:
+        """Leave an empty file at the top, by which this storage is known."""
+
+    def is_marked(self, name: str) -> bool: ...
+
 
 def open_files(settings: Settings) -> Files:
     location = settings.storage_url or str(settings.data_dir / "files")
@@ -45,7 +50,6 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def put(self, owner: str, name: str, data: bytes) -> None:
         folder = self._folder(owner)
@@ -81,6 +85,17 @@ class Folder:
             while folder.exists():
                 with suppress(FileNotFoundError):
                     shutil.rmtree(folder)
+
+    def mark(self, name: str) -> None:
+        with _as_outage():
+            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_private(self._root / name, b"")
+            sync_folder(self._root)
+            sync_folder(self._root.parent)
+
+    def is_marked(self, name: str) -> bool:
+        with _as_outage():
+            return (self._root / name).exists()
 
     def _folder(self, owner: str) -> Path:
         return self._root / owner[-2:] / owner

@@ -129,9 +129,9 @@ def hold_active(connection: Connection, writer_uid: str, modality: Modality) -> 
     return hold(connection, _rows.c.writer_uid == writer_uid, _rows.c.modality == modality, _rows.c.status.in_(ACTIVE))
 
 
-def oldest_queued(connection: Connection, lane: Lane, limit: int) -> list[str]:
-    query = select(_rows.c.id).where(_rows.c.status == "queued", _rows.c.lane == lane).order_by(_rows.c.id)
-    return list(connection.scalars(query.limit(limit)))
+def count_queued(connection: Connection, tenant: str, lane: Lane) -> int:
+    query = select(func.count()).where(_rows.c.status == "queued", _rows.c.lane == lane, _rows.c.tenant == tenant)
+    return connection.execute(query).scalar_one()
 
 
 def count_active(connection: Connection) -> dict[tuple[Lane, str], int]:

@@ -9,13 +9,15 @@ from typing import Literal, get_args
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
+from paraph_store.settings import Settings
 from paraph_store.tables import api_keys
 
-Scope = Literal["enroll", "verify", "synthesize", "admin"]
+Scope = Literal["enroll", "verify", "review", "synthesize", "admin"]
 
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 DEFAULT_TENANT = "default"
 
+_PREFIX = "paraph_"
 _KEYS = select(*(column for column in api_keys.c if column.name != "digest"))
 _VALID = _KEYS.where(api_keys.c.digest == bindparam("digest"), api_keys.c.revoked_at.is_(None))
 
@@ -32,10 +34,14 @@ class Key:
     def may(self, scope: Scope) -> bool:
         return scope in self.scopes or "admin" in self.scopes
 
+    @property
+    def sees_signatures(self) -> bool:
+        return self.may("review") or self.may("synthesize")
+
 
 def create(connection: Connection, name: str, tenant: str, scopes: Iterable[Scope]) -> tuple[Key, str]:
     """The record, and the secret, which cannot be had again."""
-    secret = f"paraph_{secrets.token_urlsafe(32)}"
+    secret = f"{_PREFIX}{secrets.token_urlsafe(32)}"
     key = Key(secrets.token_hex(6), name, tenant, sorted(set(scopes)), time.time())
     connection.execute(insert(api_keys), asdict(key) | {"digest": _digest(secret)})
     return key, secret
@@ -46,19 +52,24 @@ def authenticate(connection: Connection, secret: str) -> Key | None:
     return Key(*row) if row else None
 
 
-def is_stored(connection: Connection, secret: str) -> bool:
-    """Revoked or not."""
-    return connection.scalar(select(api_keys.c.id).where(api_keys.c.digest == _digest(secret))) is not None
+def looks_issued(secret: str) -> bool:
+    """Even by another installation, or since the backup that this one was restored from."""
+    return secret.strip("\"'").startswith(_PREFIX)
+
+
+def from_environment(settings: Settings) -> str | None:
+    """The admin key in PARAPH_API_KEY. Clients read that variable too, so an issued key there is not one."""
+    secret = settings.api_key.get_secret_value() if settings.api_key else None
+    return None if secret and looks_issued(secret) else secret
 
 
 def every(connection: Connection) -> list[Key]:
     return [Key(*row) for row in connection.execute(_KEYS.order_by(api_keys.c.created_at))]
 
 
-def revoke(connection: Connection, key_id: str) -> bool:
-    """False if there is no such key in use."""
+def revoke(connection: Connection, key_id: str) -> None:
     change = update(api_keys).where(api_keys.c.id == key_id, api_keys.c.revoked_at.is_(None))
-    return bool(connection.execute(change.values(revoked_at=time.time())).rowcount)
+    connection.execute(change.values(revoked_at=time.time()))
 
 
 def _digest(secret: str) -> str:

@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from paraph_store import jobs, tables
 from paraph_store.jobs import Job, Lane
@@ -76,4 +76,16 @@ def expire(connection: Connection) -> list[Job]:
 
 
 def next_in_line(connection: Connection, lane: Lane) -> str | None:
-    return next(iter(jobs.oldest_queued(connection, lane, 1)), None)
+    """Tenants take turns: first the one with the fewest jobs running, then the one that started a job longest ago."""
+    queued = (
+        select(_rows.c.tenant, func.min(_rows.c.id).label("oldest"))
+        .where(_rows.c.status == "queued", _rows.c.lane == lane)
+        .group_by(_rows.c.tenant)
+        .subquery()
+    )
+    own = (_rows.c.tenant == queued.c.tenant, _rows.c.lane == lane)
+    running = select(func.count()).where(*own, _rows.c.status == "running").scalar_subquery()
+    last_start = select(func.max(_rows.c.started_at)).where(*own).scalar_subquery()
+    in_turn = select(queued.c.oldest).order_by(running, func.coalesce(last_start, 0), queued.c.oldest)
+    job_id: str | None = connection.scalar(in_turn.limit(1))
+    return job_id

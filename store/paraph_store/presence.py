@@ -28,5 +28,11 @@ def announce(connection: Connection, worker: str, lanes: Iterable[Lane], seconds
         connection.execute(insert(presence), {"id": worker, "lane": lane, "until": now + seconds})
 
 
+def rank(connection: Connection, worker: str, lane: Lane) -> int:
+    """How many of the lane's workers sort before this one. Those of one host sort together."""
+    alive = connection.scalars(select(presence.c.id).where(presence.c.lane == lane, presence.c.until > time.time()))
+    return sum(other < worker for other in alive)
+
+
 def count(connection: Connection) -> Counter[Lane]:
     return Counter(connection.scalars(select(presence.c.lane).where(presence.c.until > time.time())))

@@ -6,6 +6,7 @@ import time
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -27,6 +28,10 @@ def new_id() -> str:
     return f"{time.time_ns():016x}{secrets.token_hex(8)}"
 
 
+def sample_file(sample_id: str) -> str:
+    return f"sample-{sample_id}"
+
+
 def _owner(*, primary_key: bool = False) -> Column[str]:
     owner = ForeignKey("writers.uid", ondelete="CASCADE")
     return Column("writer_uid", String, owner, nullable=False, primary_key=primary_key, index=not primary_key)
@@ -37,6 +42,8 @@ installation = Table(
     metadata,
     Column("format", Integer, primary_key=True, autoincrement=False),
     Column("key_check", LargeBinary, nullable=False),
+    Column("sealed_digest_keys", LargeBinary),
+    Column("storage_mark", String),
 )
 
 api_keys = Table(
@@ -62,6 +69,7 @@ writers = Table(
     Column("fingerprint_batches", Integer, nullable=False),
     Column("failed_at", JSON, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("had_references", Boolean, nullable=False),
     Index("ix_writers_name", "tenant", "name", unique=True),
 )
 
@@ -74,6 +82,21 @@ samples = Table(
     Column("label", String, nullable=False),
     Column("details", JSON, nullable=False),
     Column("created_at", Double, nullable=False),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("id", String, primary_key=True),
+    _owner(),
+    Column("tenant", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("details", JSON, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("outcome", String),
+    Column("settled_by", String),
+    Column("settled_at", Double),
+    Index("ix_reviews_queue", "tenant", "outcome", "id"),
 )
 
 checkpoints = Table(
@@ -114,7 +137,8 @@ jobs = Table(
     Column("created_at", Double, nullable=False),
     Column("started_at", Double),
     Column("finished_at", Double, index=True),
-    Index("ix_jobs_queue", "status", "lane", "id"),
+    Index("ix_jobs_queue", "status", "lane", "tenant", "id"),
+    Index("ix_jobs_turns", "tenant", "lane", "started_at"),
     Index("ix_jobs_tenant", "tenant", "id"),
 )
 
@@ -145,6 +169,13 @@ replies = Table(
     Column("request", String, nullable=False),
     Column("reply", JSON, nullable=False),
     Column("created_at", Double, nullable=False, index=True),
+)
+
+erased_replies = Table(
+    "erased_replies",
+    metadata,
+    Column("slot", String, primary_key=True),
+    Column("erased_at", Double, nullable=False, index=True),
 )
 
 audit = Table(

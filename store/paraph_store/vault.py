@@ -12,9 +12,9 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from paraph_store import writers
+from paraph_store import storage, writers
 from paraph_store.core import Store
-from paraph_store.errors import OUTAGES, FilesUnavailableError
+from paraph_store.errors import OUTAGES, DamagedError, FilesUnavailableError
 from paraph_store.tables import discards
 from paraph_store.writers import Writer
 
@@ -26,7 +26,13 @@ log = logging.getLogger(__name__)
 
 
 def read(store: Store, writer: Writer, name: str) -> bytes:
-    return writers.cipher(store, writer).open(store.files.get(writer.uid, name), name)
+    try:
+        sealed = store.files.get(writer.uid, name)
+    except DamagedError:
+        # A file counts as lost only if the storage is there, and it may have come back this very moment.
+        storage.require(store)
+        sealed = store.files.get(writer.uid, name)
+    return writers.cipher(store, writer).open(sealed, name)
 
 
 @contextmanager
@@ -40,6 +46,7 @@ def staged(store: Store, writer: Writer, files: Mapping[str, bytes]) -> Iterator
         if connection.execute(delete(discards).where(listed, safe)).rowcount != len(files):
             raise FilesUnavailableError("Writing the files took too long.")
 
+    storage.require(store)
     with store.database.write() as connection:
         discard(connection, writer.uid, files, due=time.time() + _STAGING_SECONDS)
     try:
@@ -65,14 +72,19 @@ def purge(store: Store, writer_uid: str | None = None) -> None:
     query = select(discards.c.writer_uid, discards.c.name).where(discards.c.due <= time.time()).limit(1000)
     with store.database.read() as connection:
         due = connection.execute(query.where(discards.c.writer_uid == writer_uid) if writer_uid else query).all()
+        if not due:
+            return
         owners = {owner for owner, _ in due}
-        living = {uid for uid, _ in writers.revisions(connection, list(owners))} if due else set()
+        living = {uid for uid, _ in writers.revisions(connection, list(owners))}
+    storage.require(store)
     for owner in owners - living:
         store.files.delete_all(owner)
     for owner, name in due:
         if owner in living:
             store.files.delete(owner, name)
-    if not due or not store.database.scrub():
+    # Had the storage gone meanwhile, the deletions would only have seemed to work.
+    storage.require(store)
+    if not store.database.scrub():
         return
     with store.database.write() as connection:
         for owner, name in sorted(due):

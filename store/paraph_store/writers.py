@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from paraph_store import tables
 from paraph_store.core import Store
 from paraph_store.encryption import Cipher
+from paraph_store.errors import DamagedError
 
 _rows = tables.writers
 _BY_NAME = select(_rows).where(_rows.c.tenant == bindparam("tenant"), _rows.c.name == bindparam("name"))
@@ -20,6 +21,7 @@ class Writer:
     """`name` is the caller's id for the writer. `uid` is never reused, even when a deleted name is enrolled again.
 
     `revision` counts the changes to the samples, so whatever is cached under one is never out of date.
+    `had_references` stays true when the last one is deleted, so that the writer is not then anyone's to take.
     """
 
     uid: str
@@ -30,6 +32,7 @@ class Writer:
     fingerprint_batches: int
     failed_at: list[float]
     created_at: float
+    had_references: bool = False
 
 
 def draft(store: Store, tenant: str, name: str) -> Writer:
@@ -39,7 +42,19 @@ def draft(store: Store, tenant: str, name: str) -> Writer:
 
 
 def cipher(store: Store, writer: Writer) -> Cipher:
-    return Cipher(store.cipher.open(writer.sealed_key, writer.uid))
+    try:
+        return Cipher(store.cipher.open(writer.sealed_key, writer.uid))
+    except DamagedError:
+        with store.database.read() as connection:
+            store.database.require_unchanged(connection)
+        raise
+
+
+def reseal(connection: Connection, old: Cipher, new: Cipher) -> None:
+    for uid, sealed in connection.execute(select(_rows.c.uid, _rows.c.sealed_key)).all():
+        connection.execute(
+            update(_rows).where(_rows.c.uid == uid).values(sealed_key=new.seal(old.open(sealed, uid), uid))
+        )
 
 
 def add(connection: Connection, writer: Writer) -> None:
@@ -76,9 +91,10 @@ def revisions(connection: Connection, uids: list[str]) -> set[tuple[str, int]]:
     return {(uid, revision) for uid, revision in connection.execute(query)}
 
 
-def advance(connection: Connection, writer: Writer) -> None:
+def advance(connection: Connection, writer: Writer, *, gained_references: bool = False) -> None:
     """Record that the locked writer's samples have changed."""
-    connection.execute(update(_rows).where(_rows.c.uid == writer.uid).values(revision=writer.revision + 1))
+    values = {"revision": writer.revision + 1, "had_references": writer.had_references or gained_references}
+    connection.execute(update(_rows).where(_rows.c.uid == writer.uid).values(values))
 
 
 def set_failures(connection: Connection, writer: Writer, failed_at: list[float]) -> None:

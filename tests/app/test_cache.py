@@ -53,3 +53,17 @@ def test_a_sampler_does_not_outgrow_the_size_that_it_was_cached_at(modality):
     drawn(sampler, 2, kind="forgery")
     cache.put(WRITER, "sampler", sampler)
     assert cache.nbytes < 1.1 * cached_at
+
+
+def test_entries_count_at_their_true_size_and_only_one_may_be_larger_than_the_cache():
+    cache = WriterCache(megabytes=4)
+    for name in ("first", "second"):
+        cache.get(WRITER, name, lambda: np.zeros(3 * 2**20, np.uint8))
+    assert 3 * 2**20 < cache.nbytes <= 4 * 2**20
+    assert cache.get(WRITER, "first", lambda: "rebuilt") == "rebuilt"
+    for name in ("huge", "vast"):
+        cache.get(WRITER, name, lambda: bytes(10 * 2**20))
+    assert 13 * 2**20 < cache.nbytes <= 14 * 2**20
+    assert [len(cache.get(WRITER, name, lambda: "")) for name in ("vast", "huge")] == [10 * 2**20, 0]
+    cache.drop(WRITER)
+    assert cache.nbytes == 0

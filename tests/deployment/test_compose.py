@@ -3,9 +3,13 @@ import re
 import stat
 import subprocess
 import tomllib
+from dataclasses import replace
 
 import pytest
 
+from paraph_store import storage
+from paraph_store.bucket import Bucket
+from paraph_store.errors import FilesUnavailableError
 from tests.support.api import Api, image, pen, problem
 from tests.support.servers import Server, clean_environment, until
 from tests.support.servers_backing import S3, program
@@ -92,13 +96,26 @@ def test_a_job_says_when_no_worker_is_there_and_verify_needs_none(composed):
     assert api.ended(job)["status"] == "succeeded"
 
 
+def test_through_the_broker_too_tenants_take_turns(composed):
+    busy, calm = Api(composed.api), Api(composed.api)
+    composed.trainer.stop()
+    queued = [
+        (api, api.enroll([pen(0)], f"w{n}", model="classic")["jobs"][0]) for n, api in enumerate([busy] * 3 + [calm])
+    ]
+    composed.trainer.start()
+    ran = sorted((api.ended(job) for api, job in queued), key=lambda job: job["started_at"])
+    assert [job["writer_id"] for job in ran] == ["w0", "w3", "w1", "w2"]
+
+
 def test_a_worker_with_another_encryption_key_refuses_to_start(composed):
     refused = composed.api.run("worker", PARAPH_ENCRYPTION_KEY="another key, just as long")
     assert refused.returncode == 1
     assert "PARAPH_ENCRYPTION_KEY" in refused.stderr
 
 
-def test_with_s3_the_processes_share_no_disk_and_all_forget_a_deleted_writer(composed, tmp_path):
+@pytest.mark.usefixtures("_no_settings")
+def test_with_s3_the_processes_share_no_disk_and_all_forget_a_deleted_writer(composed, tmp_path, monkeypatch):
+    Api(composed.api).enroll([pen(0)])
     with S3(tmp_path) as s3:
         shared = composed.environment("api") | s3.variables
         composed.trainer.stop()
@@ -113,10 +130,19 @@ def test_with_s3_the_processes_share_no_disk_and_all_forget_a_deleted_writer(com
                 servers[0].store = servers[1].store = composed.api.store
                 first = Api(servers[0])
                 second = Api(servers[1], first.tenant)
+                problem(first.get("/ready"), 503, "unavailable")
+                assert servers[0].run("adopt-storage", "--yes").returncode == 0
                 first.train([pen(0), pen(1)])
                 uid, issued = first.uid(), first.synthesize()["samples"][0]["pen"]
                 assert len(s3.files_of(uid)) == 3
                 assert not list(tmp_path.glob("*/data/files/*")) + list(tmp_path.glob("worker/*"))
+
+                with monkeypatch.context() as patched:
+                    for name, value in s3.variables.items():
+                        patched.setenv(name, value)
+                    for mistyped in ("s3://signature/paraph", "s3://signatures/parap"):
+                        with pytest.raises(FilesUnavailableError):
+                            storage.require(replace(composed.api.store, files=Bucket(mistyped)))
 
                 assert second.verify(pen(2))["flags"] == []
                 assert first.verify(pen(2))["flags"] == ["replay"]
@@ -129,4 +155,5 @@ def test_with_s3_the_processes_share_no_disk_and_all_forget_a_deleted_writer(com
                 until(lambda: "paraph_cache_bytes 0.0" in second.get("/metrics").text)
                 worker.stop()
         finally:
+            storage.adopt(composed.api.store)
             composed.trainer.start()

@@ -88,6 +88,22 @@ def test_a_damaged_checkpoint_is_trained_again(api, damage):
     assert [checkpoint["id"] for checkpoint in api.json("/writers/w")["checkpoints"]] == [served["checkpoint"]]
 
 
+def test_a_files_folder_that_is_not_mounted_is_an_outage_and_retires_nothing(deployment, api):
+    api.train([pen(0), pen(1)])
+    before, files = api.json("/writers/w"), deployment.api.data_dir / "files"
+    away = files.rename(files.with_name("away"))
+    files.mkdir()
+    try:
+        for refused in (api.get("/ready"), api.get("/writers/w/synthesize"), api.try_verify(pen(2))):
+            problem(refused, 503, "unavailable")
+        problem(api.try_enroll([pen(0)], "new"), 503, "unavailable")
+    finally:
+        files.rmdir()
+        away.rename(files)
+    assert api.json("/writers/w") == before
+    assert api.synthesize()["checkpoint"] == before["checkpoints"][0]["id"]
+
+
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
 def test_a_full_disk_stores_nothing_by_half_and_passes(deployment, api):
     """A limit on the size of files makes writes fail part of the way through, as a full disk does."""

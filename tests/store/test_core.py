@@ -51,8 +51,23 @@ def test_an_unusable_url_is_named_without_its_password(tmp_path, setting):
     assert "hunter2" not in message
 
 
-def test_a_bad_setting_is_named_without_its_value(monkeypatch):
-    monkeypatch.setenv("PARAPH_ENCRYPTION_KEY", "hunter2")
-    with pytest.raises(StoreError, match="PARAPH_ENCRYPTION_KEY") as refused:
+@pytest.mark.parametrize("name", ["ENCRYPTION_KEY", "NEW_ENCRYPTION_KEY", "API_KEY", "DEVICE"])
+def test_a_bad_setting_is_named_without_its_value(monkeypatch, name):
+    monkeypatch.setenv(f"PARAPH_{name}", "hunter2")
+    with pytest.raises(StoreError, match=f"PARAPH_{name}") as refused:
         Settings.load()
     assert "hunter2" not in refused.value.message
+
+
+@pytest.mark.parametrize("content", ["", " \n", "short"])
+def test_an_empty_or_short_key_file_sets_nothing_up(tmp_path, content):
+    (tmp_path / "key").write_text(content)
+    assert refusal(tmp_path, encryption_key_file=tmp_path / "key").code == "weak_encryption_key"
+    (tmp_path / "key").write_text("a key that is long enough")
+    new_store(tmp_path, encryption_key_file=tmp_path / "key")
+
+
+def test_an_empty_password_file_is_refused(tmp_path):
+    (tmp_path / "password").touch()
+    given = {"database_url": "postgresql://u@127.0.0.1:1/d", "database_password_file": tmp_path / "password"}
+    assert "is empty" in refusal(tmp_path, **given).message

@@ -1,5 +1,6 @@
 """Short ways to call the service from a test."""
 
+import json
 from functools import cache
 
 from sqlalchemy import select
@@ -22,6 +23,13 @@ def pen(seed, writer=1):
 @cache
 def image(seed, writer=1):
     return write(InventedWriter(writer).sign_image(seed), "png").data
+
+
+def untimed(seed, shift=0):
+    """Against references with timing, this is never accepted, and not rejected either."""
+    strokes = json.loads(pen(seed))["strokes"]
+    kept = [{"x": [x + shift for x in stroke["x"]], "y": stroke["y"]} for stroke in strokes]
+    return json.dumps({"strokes": kept}).encode()
 
 
 def problem(reply, status, code):

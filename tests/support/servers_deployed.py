@@ -33,7 +33,7 @@ class Embedded(Deployment):
         return self
 
 
-class _Redis(Process):
+class Redis(Process):
     def is_ready(self):
         return self.has_printed("Ready to accept connections")
 
@@ -61,9 +61,7 @@ class Composed(Deployment):
         database = (self.ports["5432"], given["POSTGRES_USER"], given["POSTGRES_DB"], password)
         self.postgres = self.enter_context(Postgres(folder / "postgres.log", *database))
         *shell, script = self.command("redis")
-        self.redis = self.enter_context(
-            _Redis([*shell, f"{script} --bind 127.0.0.1"], folder / "redis.log", cwd=folder)
-        )
+        self.redis = self.enter_context(Redis([*shell, f"{script} --bind 127.0.0.1"], folder / "redis.log", cwd=folder))
         self.first_output = self.run("migrate")
 
         self.api = Server(folder)

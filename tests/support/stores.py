@@ -15,9 +15,9 @@ def new_store(folder, **settings):
     return open_store(settings_from({"data_dir": folder} | settings))
 
 
-def queued_job(store, model="classic", modality="pen", **options):
+def queued_job(store, model="classic", modality="pen", tenant="tenant", **options):
     """A writer with one sample, and a job that no worker will take by itself."""
-    writer = writers.draft(store, "tenant", new_id())
+    writer = writers.draft(store, tenant, new_id())
     sample = StoredSample(new_id(), writer.uid, modality, "genuine", {}, time.time())
     signature = InventedWriter(1).sign(0) if modality == "pen" else InventedWriter(1).sign_image(0)
     with (

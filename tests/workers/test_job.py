@@ -5,7 +5,7 @@ import pytest
 from paraph import Synthesizer
 from paraph.papers.barros import generator
 from paraph_store import checkpoints, jobs, leases, writers
-from paraph_workers.job import run_job
+from paraph_workers.job import run_job, run_next
 from tests.support.stores import file_names, new_store, now, queued_job
 
 train = Synthesizer.fit
@@ -101,3 +101,27 @@ def test_a_long_training_resumes_from_its_saved_state(store, monkeypatch):
     run_job(store, job.id, "worker")
     assert (resumed, now(store, job).status) == ([False, True], "succeeded")
     assert file_names(store) == ["checkpoint", "sample"]
+
+
+def test_tenants_take_turns_however_many_jobs_one_has_queued(store):
+    queued = [queued_job(store, tenant=tenant) for tenant in "aaaabbc"]
+    while run_next(store, "quick", "worker"):
+        pass
+    ran = sorted((now(store, job) for job in queued), key=lambda job: job.started_at)
+    assert "".join(job.tenant for job in ran) == "abcabaa"
+
+
+def test_a_free_worker_goes_to_the_tenant_with_the_fewest_running(store):
+    long, _, short, waiting = (queued_job(store, tenant=tenant) for tenant in "aabb")
+    with store.database.write() as connection:
+        leases.claim(connection, long.id, "busy", 60)
+    run_job(store, short.id, "free")
+    with store.database.read() as connection:
+        assert leases.next_in_line(connection, "quick") == waiting.id
+
+
+def test_a_gpu_that_is_asked_for_and_absent_fails_the_job_and_says_so(tmp_path):
+    store = new_store(tmp_path, device="cuda:99")
+    job = queued_job(store)
+    run_job(store, job.id, "worker")
+    assert (now(store, job).status, "cannot run on cuda:99" in now(store, job).error) == ("failed", True)

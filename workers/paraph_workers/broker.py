@@ -1,10 +1,10 @@
-"""Celery over Redis. A message carries only a job's id, and may be lost or repeated: the jobs table is the truth."""
+"""Celery over Redis. A message only says that a job waits, and may be lost or repeated: the jobs table is the truth."""
 
 import logging
 import os
 from collections import deque
 from collections.abc import Callable
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from celery import Celery
 from kombu.exceptions import OperationalError
@@ -14,12 +14,15 @@ from paraph_store import jobs
 from paraph_store.core import Store
 from paraph_store.errors import StoreError
 from paraph_store.jobs import LANES, Job, Lane
+from paraph_store.secret_files import read_password
 from paraph_store.settings import Settings
 from paraph_workers.periodic import Periodic
 
 _TASK = "paraph.train"
 _PUBLISH_TIMEOUT_SECONDS = 1
 _CONSUME_TIMEOUT_SECONDS = 10
+# Without them, kombu encrypts for whoever answers.
+_CHECKED_TLS = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +32,11 @@ def broker_url(settings: Settings) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("redis", "rediss"):
         raise StoreError("invalid_setting", "PARAPH_BROKER_URL must name a Redis server, as in redis://host:6379/0.")
+    if parts.scheme == "rediss":
+        parts = parts._replace(query=urlencode(_CHECKED_TLS | dict(parse_qsl(parts.query))))
     if settings.broker_password_file is None:
-        return url
-    password = quote(settings.broker_password_file.read_text().strip(), safe="")
+        return parts.geturl()
+    password = quote(read_password(settings.broker_password_file), safe="")
     return parts._replace(netloc=f"{parts.username or ''}:{password}@{parts.netloc.rpartition('@')[2]}").geturl()
 
 
@@ -56,7 +61,7 @@ def _queue(lane: Lane) -> str:
     return f"paraph.{lane}"
 
 
-def consume(settings: Settings, lane: Lane, holder: str, run: Callable[[str], None]) -> None:
+def consume(settings: Settings, lane: Lane, holder: str, run: Callable[[], object]) -> None:
     """Be a Celery worker that runs one job at a time in this process.
 
     The supervisor and the heartbeat do what a prefork pool would: replace dead processes and end hung ones.
@@ -76,18 +81,18 @@ class Publisher(Periodic):
         self._store = store
         self._app = _celery(store.settings, _PUBLISH_TIMEOUT_SECONDS)
         self._connection = self._app.connection_for_write(transport_options={"max_retries": 0})
-        self._fresh: deque[Job] = deque()
+        self._fresh: deque[Lane] = deque()
         self.broker_reachable: bool | None = True
 
     def submit(self, queued: list[Job]) -> None:
-        self._fresh.extend(queued)
+        self._fresh.extend(job.lane for job in queued)
         self.wake()
 
     def _publish(self) -> None:
         fresh = [self._fresh.popleft() for _ in range(len(self._fresh))]
         try:
-            for job in fresh:
-                self._send(job.id, job.lane)
+            for lane in fresh:
+                self._send(lane)
             self._replace_lost()
         except (OperationalError, RedisError, OSError) as error:
             if self.broker_reachable:
@@ -99,16 +104,13 @@ class Publisher(Periodic):
             self.broker_reachable = True
 
     def _replace_lost(self) -> None:
-        """Top each queue up to one message a waiting job. Oldest first, so that every job's turn comes."""
+        """Top each queue up to one message a waiting job."""
         with self._store.database.read() as connection:
             counts = jobs.count_active(connection)
         for lane in LANES:
             messages = self._connection.default_channel.queue_declare(_queue(lane)).message_count
-            if counts[lane, "queued"] > messages and not self._fresh:
-                with self._store.database.read() as connection:
-                    lost = jobs.oldest_queued(connection, lane, counts[lane, "queued"] - messages)
-                for job_id in lost:
-                    self._send(job_id, lane)
+            for _ in range(0 if self._fresh else counts[lane, "queued"] - messages):
+                self._send(lane)
 
-    def _send(self, job_id: str, lane: Lane) -> None:
-        self._app.send_task(_TASK, (job_id,), queue=_queue(lane), connection=self._connection, ignore_result=True)
+    def _send(self, lane: Lane) -> None:
+        self._app.send_task(_TASK, queue=_queue(lane), connection=self._connection, ignore_result=True)

@@ -1,4 +1,4 @@
-"""Running one job. The local runner and the Celery task both call `run_job`."""
+"""Running one job. The local runner and the Celery task both call `run_next`."""
 
 import logging
 import time
@@ -10,13 +10,14 @@ from typing import TypeVar
 from paraph import Synthesizer
 from paraph.errors import ModelError
 from paraph.training.checkpoint import Checkpoint
+from paraph.training.devices import choose_device
 from paraph.types import Signature
 from paraph.verification.duplicates import distinct
-from paraph_store import checkpoints, jobs, leases, samples, vault, writers
+from paraph_store import checkpoints, jobs, leases, samples, storage, vault, writers
 from paraph_store.checkpoints import StoredCheckpoint
 from paraph_store.core import Store
 from paraph_store.errors import OUTAGES, DamagedError, describe_outage
-from paraph_store.jobs import Job
+from paraph_store.jobs import Job, Lane
 from paraph_store.leases import LeaseLostError
 from paraph_store.samples import StoredSample
 from paraph_store.tables import new_id
@@ -30,20 +31,33 @@ _LEASES_OF_PATIENCE = 3
 log = logging.getLogger(__name__)
 
 
-def run_job(store: Store, job_id: str, holder: str) -> None:
-    """Does nothing unless the job is waiting, so a message may arrive any number of times."""
+def run_next(store: Store, lane: Lane, holder: str, turn: int = 0) -> bool:
+    """Run the job whose turn it is. False if none waits."""
+    while True:
+        with store.database.read() as connection:
+            job_id = leases.next_in_line(connection, lane)
+        if job_id is None:
+            return False
+        # Without the files the job could only fail, so it goes on waiting.
+        storage.require(store)
+        if run_job(store, job_id, holder, turn):
+            return True
+
+
+def run_job(store: Store, job_id: str, holder: str, turn: int = 0) -> bool:
+    """False, with nothing done, unless the job was waiting. `turn` spreads the processes over the GPUs."""
     with store.database.write() as connection:
         job = leases.claim(connection, job_id, holder, store.settings.lease_seconds)
         writer = job and writers.get(connection, job.writer_uid)
         if not job or not writer:
-            return
-        given = [sample for sample in samples.of_writer(connection, writer.uid) if sample.modality == job.modality]
+            return False
+        given = samples.for_training(connection, writer.uid, job.modality)
     about = {"job": job.id, "attempt": job.attempts, "model": job.model, "modality": job.modality}
     log.info("Job started", extra=about)
     started, attempt = time.monotonic(), _Attempt(store, job, writer)
     attempt.heartbeat.start()
     try:
-        attempt.run(given)
+        attempt.run(given, choose_device(store.settings.device, turn))
         log.info("Job succeeded", extra=about | {"seconds": round(time.monotonic() - started, 2)})
     except LeaseLostError:
         log.info("Job stopped", extra=about)
@@ -57,6 +71,7 @@ def run_job(store: Store, job_id: str, holder: str) -> None:
     finally:
         attempt.heartbeat.stop()
         vault.purge_now(store, writer.uid)
+    return True
 
 
 class _Attempt:
@@ -64,7 +79,8 @@ class _Attempt:
         self.store, self.job, self.writer = store, job, writer
         self.heartbeat = Heartbeat(store, job)
 
-    def run(self, given: list[StoredSample]) -> None:
+    def run(self, given: list[StoredSample], device: str) -> None:
+        log.info("Job placed", extra={"job": self.job.id, "device": device})
         signatures = {sample.id: self._patiently(partial(self._read, sample)) for sample in given}
         genuine = [sample.id for sample in given if sample.label == "genuine"]
         references = [genuine[first] for first in distinct([signatures[i] for i in genuine])]
@@ -74,6 +90,7 @@ class _Attempt:
             [signatures[i] for i in references],
             forgeries=[signatures[i] for i in forgeries],
             model=self.job.model,
+            device=device,
             progress=self.heartbeat.progress,
             save_state=partial(self._save_state, used),
             resume=self._patiently(partial(self._saved_state, used)),
@@ -89,7 +106,7 @@ class _Attempt:
         try:
             return samples.read(self.store, self.writer, sample)
         except DamagedError:
-            cause = f"Sample {sample.id} is damaged, or the worker's file storage is not the API's."
+            cause = f"Sample {sample.id} is damaged. Restore or delete it."
             raise ModelError("damaged_sample", cause) from None
 
     def _saved_state(self, used: list[str]) -> Checkpoint | None:

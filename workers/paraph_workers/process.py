@@ -1,4 +1,4 @@
-"""One training process: `python -m paraph_workers.process LANE HOLDER`, as the supervisor starts it.
+"""One training process: `python -m paraph_workers.process LANE HOLDER TURN`, as the supervisor starts it.
 
 A byte on stdin means that there may be work. The end of stdin means that the supervisor is stopping, or dead.
 """
@@ -11,18 +11,19 @@ import threading
 import time
 from typing import NoReturn, cast
 
+from paraph.training.devices import choose_device
 from paraph_store import jobs, leases
 from paraph_store.core import Store, open_store
 from paraph_store.errors import OUTAGES
 from paraph_store.jobs import Lane
-from paraph_workers.job import run_job
+from paraph_workers.job import run_next
 from paraph_workers.logs import configure_logs
 from paraph_workers.warm_up import warm_up
 
 log = logging.getLogger("paraph_workers.process")
 
 
-def main(lane: Lane, holder: str) -> None:
+def main(lane: Lane, holder: str, turn: int) -> None:
     configure_logs()
     store = open_store(migrate=False)
     woken, leaving = threading.Event(), threading.Event()
@@ -31,17 +32,17 @@ def main(lane: Lane, holder: str) -> None:
     threading.Thread(target=_listen, args=(woken, leaving), daemon=True).start()
     threading.Thread(target=_leave, args=(store, holder, leaving), daemon=True).start()
 
-    def run(job_id: str) -> None:
+    def run() -> bool:
         try:
-            if not leaving.is_set():
-                run_job(store, job_id, holder)
+            return not leaving.is_set() and run_next(store, lane, holder, turn)
         except OUTAGES as outage:
-            log.warning("A job is left for later", extra={"job": job_id, "cause": str(outage)})
+            log.warning("The jobs are left for later", extra={"cause": str(outage)})
             time.sleep(store.settings.sweep_seconds)
+            return False
 
     # A job that is already waiting need not wait for the models that it does not use.
     if lane == "quick" and _next_job(store, lane) is None:
-        _warm_up()
+        _warm_up(store.settings.device, turn)
     if store.settings.broker_url:
         from paraph_workers.broker import consume
 
@@ -49,9 +50,7 @@ def main(lane: Lane, holder: str) -> None:
         return
     while True:
         woken.clear()
-        if job_id := _next_job(store, lane):
-            run(job_id)
-        else:
+        if not (_next_job(store, lane) and run()):
             woken.wait(store.settings.sweep_seconds)
 
 
@@ -63,9 +62,9 @@ def _next_job(store: Store, lane: Lane) -> str | None:
         return None
 
 
-def _warm_up() -> None:
+def _warm_up(device: str, turn: int) -> None:
     try:
-        warm_up()
+        warm_up(choose_device(device, turn))
     except Exception:
         # The jobs will then fail and say so, which is better than their waiting for ever.
         log.exception("Warming up failed")
@@ -89,4 +88,4 @@ def _leave(store: Store, holder: str, leaving: threading.Event) -> NoReturn:
 
 
 if __name__ == "__main__":
-    main(cast(Lane, sys.argv[1]), sys.argv[2])
+    main(cast(Lane, sys.argv[1]), sys.argv[2], int(sys.argv[3]))

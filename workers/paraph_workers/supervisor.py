@@ -11,6 +11,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
 from paraph.cores import usable_cores
 from paraph_store import jobs, leases, presence
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 class _Child:
     holder: str
     lane: Lane
+    slot: int
     process: subprocess.Popen[bytes]
 
 
@@ -62,6 +64,7 @@ class Supervisor(Periodic):
     def _tend(self) -> None:
         for child in [child for child in self._children if child.process.poll() is not None]:
             self._bury(child)
+        self._announce()
         with self._store.database.read() as connection:
             counts = jobs.count_active(connection)
         for lane in LANES:
@@ -72,7 +75,6 @@ class Supervisor(Periodic):
             if counts[lane, "queued"]:
                 for child in children:
                     _nudge(child)
-        self._announce()
 
     def _announce(self) -> None:
         settings = self._store.settings
@@ -85,11 +87,15 @@ class Supervisor(Periodic):
 
     def _spawn(self, lane: Lane) -> _Child:
         holder, slow = new_id(), lane == "slow"
+        taken = {child.slot for child in self._children if child.lane == lane}
+        slot = next(slot for slot in count() if slot not in taken)
+        with self._store.database.read() as connection:
+            turn = presence.rank(connection, self._id, lane) * self._limits[lane] + slot
         threads = str(max(usable_cores() // self._limits[lane], 1) if slow else 1)
         # Threads that spin while they wait would take the cores from the API.
         defaults = {"OMP_NUM_THREADS": threads, "OPENCV_FOR_THREADS_NUM": threads, "OMP_WAIT_POLICY": "PASSIVE"}
         # -P keeps the working folder, which may hold someone's own paraph.py, off the import path.
-        command = [sys.executable, "-P", "-m", "paraph_workers.process", lane, holder]
+        command = [sys.executable, "-P", "-m", "paraph_workers.process", lane, holder, str(turn)]
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0, env=defaults | dict(os.environ)
         )
@@ -97,8 +103,8 @@ class Supervisor(Periodic):
             os.set_blocking(process.stdin.fileno(), False)
         niceness = os.nice(0) + self._store.settings.worker_niceness * (2 if slow else 1)
         os.setpriority(os.PRIO_PROCESS, process.pid, min(niceness, 19))
-        log.info("Training process started", extra={"lane": lane, "pid": process.pid})
-        return _Child(holder, lane, process)
+        log.info("Training process started", extra={"lane": lane, "pid": process.pid, "turn": turn})
+        return _Child(holder, lane, slot, process)
 
     def _bury(self, child: _Child) -> None:
         status = child.process.returncode

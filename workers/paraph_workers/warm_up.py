@@ -4,7 +4,7 @@ from paraph import Synthesizer
 from paraph.invented import InventedWriter
 
 
-def warm_up() -> None:
+def warm_up(device: str = "auto") -> None:
     writer = InventedWriter(0)
     for sign in (writer.sign, writer.sign_image):
-        Synthesizer.fit([sign(0), sign(1)], epochs=1)
+        Synthesizer.fit([sign(0), sign(1)], device=device, epochs=1)

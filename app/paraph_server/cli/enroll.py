@@ -51,11 +51,16 @@ def describe_enrolment(enrolment: Enrolment, files: list[Path]) -> None:
     for file, sample in zip(files, enrolment.samples, strict=True):
         for warning in dict.fromkeys(sample.warnings + sample.quality.warnings):
             warn(f"{file}: {warning}")
-    distinct = {sample.id: sample.modality for sample in enrolment.samples}
+    distinct = {sample.id: sample.modality for sample in enrolment.samples if sample.status != "pending"}
     for modality, number in Counter(distinct.values()).items():
         consistency = enrolment.consistency.get(modality)
         alike = "" if consistency is None else f", consistency {consistency:.2f}"
         say(f"Enrolled {counted(number, f'{modality} signature')} for {enrolment.writer_id}{alike}.")
+    if enrolment.promoted:
+        say(f"Promoted {counted(len(enrolment.promoted), 'pending sample')} to references.")
+    if pending := list(dict.fromkeys(sample.id for sample in enrolment.pending)):
+        say(f"Held {counted(len(pending), 'signature')} as pending, because verification would not accept them.")
+        say(f"To approve, with a review or admin key: paraph reviews approve {' '.join(pending)}")
 
 
 def _files_in(folder: Path, label: str) -> list[Path]:

@@ -29,6 +29,7 @@ SECTIONS = {
         "synthesize": Entry("synthesize:synthesize", "Save synthetic samples of a writer."),
         "verify": Entry("verify:verify", "Check a signature against a writer's references."),
         "writers": Entry("writers:writers", "List, show, retrain, export and delete writers."),
+        "reviews": Entry("reviews:reviews", "List, approve and reject pending samples."),
         "jobs": Entry("jobs:jobs", "List, follow and cancel trainings."),
     },
     "Run the service": {
@@ -37,6 +38,8 @@ SECTIONS = {
         "keys": Entry("service:keys", "Make, list and revoke API keys."),
         "init": Entry("service:init", "Make the passwords of a new deployment."),
         "migrate": Entry("service:migrate", "Create or upgrade the database."),
+        "rotate-key": Entry("service:rotate_key", "Change the encryption key."),
+        "adopt-storage": Entry("service:adopt_storage", "Accept the file storage as it is."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from paraph_store.core import Store
     from paraph_store.keys import Scope
 
-_SCOPES = ("enroll", "verify", "synthesize", "admin")
+_SCOPES = ("enroll", "verify", "review", "synthesize", "admin")
 
 
 @click.command()
@@ -82,12 +82,13 @@ def worker(concurrency: int | None, slow_concurrency: int | None, check: bool) -
 @click.command()
 def init() -> None:
     """Make the files that PARAPH_DATABASE_PASSWORD_FILE and PARAPH_BROKER_PASSWORD_FILE name, if missing."""
-    from paraph_store.secret_files import ensure_secret
+    from paraph_store.secret_files import ensure_secret, read_password
     from paraph_store.settings import Settings
 
     settings = Settings.load()
     for path in filter(None, (settings.database_password_file, settings.broker_password_file)):
         ensure_secret(path)
+        read_password(path)
         say(f"{path} is ready.")
 
 
@@ -96,6 +97,42 @@ def migrate() -> None:
     """Create or upgrade the database. At first start, make the encryption key and show an admin key."""
     _show_first_key(_open_for_service())
     say("The database is up to date.")
+
+
+@click.command("rotate-key")
+def rotate_key() -> None:
+    """Change the encryption key, to PARAPH_NEW_ENCRYPTION_KEY or else to a random one.
+
+    A key file is replaced. Restart the API and the workers afterwards. If this is interrupted, run it again.
+    """
+    from paraph_store import key_file
+    from paraph_store.rotation import rotate
+    from paraph_store.settings import Settings
+
+    rotate(settings := Settings.load())
+    if settings.encryption_key:
+        say("The key is changed. Set PARAPH_ENCRYPTION_KEY to the new one, and restart the API and the workers.")
+    else:
+        say(f"The new key is in {key_file.location(settings)}. Back it up, and restart the API and the workers.")
+    say("Keep the old key for as long as you keep backups that were made with it.")
+
+
+@click.command("adopt-storage")
+@click.confirmation_option("--yes", "-y", prompt="Files that this storage lacks will count as lost. Go on?")
+def adopt_storage() -> None:
+    """Accept the file storage as this database's, though it lacks the mark that says so.
+
+    For files that were moved without their mark, or that are lost for good.
+    """
+    from paraph_store import storage
+    from paraph_store.core import open_store
+    from paraph_store.errors import FilesUnavailableError
+
+    try:
+        storage.adopt(open_store())
+    except FilesUnavailableError as error:
+        raise Failure("storage_unavailable", f"The file storage cannot be written: {error}") from error
+    say("The storage is marked as this database's.")
 
 
 @click.group()
@@ -139,16 +176,29 @@ def list_keys(as_json: bool) -> None:
 
 
 @keys.command()
-@click.argument("key_id")
-def revoke(key_id: str) -> None:
+@click.argument("key_id", required=False)
+@click.option("--all", "everything", is_flag=True, help="Every key, as after restoring a backup.")
+@click.option("--keep", "kept", metavar="ID", multiple=True, help="With --all, spare this key. Repeatable.")
+def revoke(key_id: str | None, everything: bool, kept: tuple[str, ...]) -> None:
     """Stop a key from working, at once."""
     from paraph_store import keys
     from paraph_store.core import open_store
 
+    if everything == bool(key_id) or (kept and not everything):
+        raise click.UsageError("Give one key's id, or --all. --keep goes with --all.")
     with open_store().database.write() as connection:
-        if not keys.revoke(connection, key_id):
-            raise Failure("key_not_found", "No key in use has that id. `paraph keys list` shows the ids.")
-    say(f"Key {key_id} is revoked.")
+        in_use = {key.id for key in keys.every(connection) if key.revoked_at is None}
+        if unknown := ({key_id} if key_id else set(kept)) - in_use:
+            raise Failure(
+                "key_not_found", f"No key in use has the id {min(unknown)}. `paraph keys list` shows the ids."
+            )
+        chosen = [key_id] if key_id else sorted(in_use - set(kept))
+        for each in chosen:
+            keys.revoke(connection, each)
+    for each in chosen:
+        say(f"Key {each} is revoked.")
+    if everything:
+        say("Make new keys with `paraph keys create`.")
 
 
 def _open_for_service(**overrides: int | None) -> "Store":
@@ -179,7 +229,7 @@ def _require_worker() -> None:
 def _show_first_key(store: "Store") -> str | None:
     from paraph_store import keys
 
-    if store.settings.api_key:
+    if keys.from_environment(store.settings):
         return None
     with store.database.write() as connection:
         if keys.every(connection):

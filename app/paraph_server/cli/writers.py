@@ -44,9 +44,9 @@ def show(paraph: Paraph, writer: str, as_json: bool) -> None:
         print_json(found.model_dump(mode="json"))
         return
     print_table(
-        ["SAMPLE", "FILE", "MODALITY", "LABEL", "COMPLEXITY", "WARNINGS"],
+        ["SAMPLE", "FILE", "MODALITY", "LABEL", "STATUS", "COMPLEXITY", "WARNINGS"],
         (
-            [s.id, s.name, s.modality, s.label, f"{s.quality.complexity:.2f}", " ".join(s.warnings)]
+            [s.id, s.name, s.modality, s.label, s.status, f"{s.quality.complexity:.2f}", " ".join(s.warnings)]
             for s in found.samples
         ),
     )

@@ -24,6 +24,7 @@ _PEN = {
         }
     ]
 }
+_OPTIONS = "Any query option may be given as a field instead."
 _WRITER_ID = {"type": "string", "pattern": WRITER_ID_PATTERN, "examples": ["writer-1"]}
 
 
@@ -33,7 +34,7 @@ def signature_body(*, several: bool = False, writer_id: bool = False) -> dict[st
     def schema(item: dict[str, Any]) -> dict[str, Any]:
         many = {"type": "array", "items": item, "minItems": 1, "maxItems": MAX_FILES_PER_REQUEST}
         properties = ({"writer_id": _WRITER_ID} if writer_id else {}) | {field: many if several else item}
-        return {"type": "object", "properties": properties, "required": list(properties)}
+        return {"type": "object", "properties": properties, "required": list(properties), "description": _OPTIONS}
 
     example: dict[str, Any] = {"writer_id": "writer-1"} if writer_id else {}
     example[field] = [_PEN] if several else _PEN
@@ -42,6 +43,12 @@ def signature_body(*, several: bool = False, writer_id: bool = False) -> dict[st
         "application/json": {"schema": schema(_ITEM), "example": example},
     }
     return {"requestBody": {"required": True, "content": content}}
+
+
+def options_body(schema: dict[str, Any] | None = None) -> dict[str, Any]:
+    """For a route that takes no file. With no `schema`, the body only offers another place for the query's options."""
+    content = {"application/json": {"schema": schema or {"type": "object", "description": _OPTIONS}}}
+    return {"requestBody": {"required": schema is not None, "content": content}}
 
 
 def file_reply(*media_types: str) -> dict[int | str, dict[str, Any]]:

@@ -7,26 +7,31 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from paraph.errors import ModelError, SignatureError
 from paraph_server.errors import Refusal
-from paraph_server.schemas.common import WRITER_ID_PATTERN, WRITER_ID_RULE, Problem
+from paraph_server.http.parameters import PATTERN_RULES
+from paraph_server.schemas.common import Problem
 from paraph_store.errors import OUTAGES, describe_outage, is_full_disk
+from paraph_store.settings import plain_message
 
 MEDIA_TYPE = "application/problem+json"
+BODY_STATUSES = (400, 408, 413, 415)
 
 _MEANINGS = {
     400: "The body is malformed.",
     401: "The key is missing, unknown or revoked.",
     403: "The key may not do this.",
     404: "There is no such thing in this key's tenant.",
-    409: "The writer or job is not in a state for this.",
+    408: "The body came too slowly.",
+    409: "The writer, job or review is not in a state for this.",
     413: "The input is past a limit.",
     415: "The body is neither multipart nor JSON.",
     422: "The input cannot be used.",
-    429: "Too many requests or failed verifications. See `Retry-After`.",
+    429: "Too many requests, wrong keys, failed verifications or waiting trainings. See `Retry-After`.",
     503: "The database or the file storage is unavailable. See `Retry-After`.",
     507: "The service's disk is full.",
 }
@@ -84,7 +89,10 @@ def _as_refusal(error: Exception) -> Refusal:
 
 def _causes(errors: Sequence[Any]) -> str:
     """FastAPI's own reply would echo the input."""
-    rule = f"Use {WRITER_ID_RULE}"
-    return " ".join(
-        f"{error['loc'][-1]}: {rule if WRITER_ID_PATTERN in error['msg'] else error['msg']}." for error in errors
+    return " ".join(f"{error['loc'][-1]}: {_cause(error)}." for error in errors)
+
+
+def _cause(error: ErrorDetails) -> str:
+    return (
+        PATTERN_RULES[error["ctx"]["pattern"]] if error["type"] == "string_pattern_mismatch" else plain_message(error)
     )

@@ -13,6 +13,7 @@ from paraph_server.errors import Refusal
 from paraph_server.operations import views
 from paraph_server.operations.trained import NotTrainedError
 from paraph_server.service import Service
+from paraph_store.audit import Caller
 from paraph_store.jobs import ACTIVE
 
 Result = TypeVar("Result")
@@ -35,7 +36,9 @@ async def once_trained(service: Service, attempt: Callable[[], Awaitable[Result]
             await anyio.sleep(min(0.05 + waited / 20, 1, wait - waited))
 
 
-async def streamed(service: Service, pieces: Iterator[bytes], media_type: str, filename: str | None = None) -> Response:
+async def streamed(
+    service: Service, caller: Caller, pieces: Iterator[bytes], media_type: str, filename: str | None = None
+) -> Response:
     """The first piece is made before the reply begins, so that its errors get a proper status."""
 
     def following() -> bytes | None:
@@ -44,10 +47,10 @@ async def streamed(service: Service, pieces: Iterator[bytes], media_type: str, f
     async def body(piece: bytes | None) -> AsyncIterator[bytes]:
         while piece is not None:
             yield piece
-            piece = await service.bulk(following)
+            piece = await service.bulk(caller, following)
 
     headers = {"Content-Disposition": f'attachment; filename="{filename.replace(":", "_")}"'} if filename else {}
-    return StreamingResponse(body(await service.bulk(following)), headers=headers, media_type=media_type)
+    return StreamingResponse(body(await service.bulk(caller, following)), headers=headers, media_type=media_type)
 
 
 class _Pipe:

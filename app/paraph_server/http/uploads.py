@@ -1,75 +1,112 @@
-"""Signatures in a request's body, as multipart files or as JSON."""
+"""Signatures and options in a request's body, as a form or as JSON."""
 
 import binascii
 import io
 import re
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from codecs import BOM_UTF8
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
+from urllib.parse import parse_qsl
 
 import orjson
-from anyio import to_thread
 from fastapi import Request
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from paraph.limits import MAX_FILES_PER_REQUEST, MAX_PEN_BYTES
-from paraph_server.errors import Refusal
+from paraph_server.errors import Refusal, invalid
+from paraph_server.http import bodies, options
+from paraph_server.limits import MAX_JSON_VALUES
 from paraph_server.operations.reading import Upload
-from paraph_server.schemas.common import WRITER_ID_PATTERN, WRITER_ID_RULE
+from paraph_server.service import Service
+from paraph_store.audit import Caller
 from paraph_store.errors import FilesUnavailableError
 
-MAX_BODY_BYTES = 128 * 2**20
-MAX_JSON_VALUES = 2_000_000
+FileField = Literal["file", "files"] | None
 
 _PARSED_ON_THE_LOOP_BYTES = 2**17
+_MOST_OPTIONS, _LONGEST_OPTION = 50, 1000
+_JSON, _MULTIPART, _URL_ENCODED = "application/json", "multipart/form-data", "application/x-www-form-urlencoded"
+# A data URL, with or without its scheme. The reader unwraps those itself.
+_TYPED_TEXT = re.compile(r"data:|[\w.+-]{1,40}/[^,]{1,200},")
+_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
 @dataclass(frozen=True)
 class Body:
-    """Each field's values, in order."""
+    """`options` are the query's too."""
 
-    fields: dict[str, list[Any]]
+    uploads: list[Upload]
+    options: dict[str, str]
+
+
+@asynccontextmanager
+async def body_of(service: Service, caller: Caller, request: Request, field: FileField) -> AsyncIterator[Body]:
+    """`field` names the signatures. With none, the body holds only options, and may be left out."""
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    sorter = _Sorter(request, caller, field, is_json=media_type == _JSON)
+    async with AsyncExitStack() as held:
+        chunks = bodies.chunks(request, caller, service.bodies, held)
+        if field is None and not bodies.has_body(request):
+            body = sorter.sort([])
+        elif media_type == _MULTIPART:
+            body = sorter.sort((await _form(request, chunks, held)).multi_items())
+        elif media_type == _JSON or (field is None and media_type == _URL_ENCODED):
+            data = bytearray()
+            async for chunk in chunks:
+                data += chunk
+            small = len(data) < _PARSED_ON_THE_LOOP_BYTES
+            body = sorter.parse(data) if small else await service.parsing(caller, sorter.parse, data)
+        else:
+            raise Refusal(415, "unsupported_media_type", f"Send {_MULTIPART} or {_JSON}.")
+        yield body
+
+
+@dataclass(frozen=True)
+class _Sorter:
+    """Sorts a body's fields into signatures and options."""
+
+    request: Request
+    caller: Caller
+    field: FileField
     is_json: bool
 
-    def files(self, field: str) -> list[Upload]:
-        values = self.fields.get(field)
-        if not values:
-            raise Refusal(422, "missing_file", f"The request has no signature in the field '{field}'.")
-        if len(values) > MAX_FILES_PER_REQUEST:
+    def parse(self, data: bytearray) -> Body:
+        return self.sort(_json_fields(data) if self.is_json else _url_encoded_fields(data))
+
+    def sort(self, fields: Sequence[tuple[str, object]]) -> Body:
+        files = [value for name, value in fields if name == self.field]
+        if self.field and not files:
+            raise Refusal(422, "missing_file", f"The request has no signature in the field '{self.field}'.")
+        if len(files) > MAX_FILES_PER_REQUEST:
             raise _too_many_files()
-        return [self._upload(value, f"{field}[{position}]") for position, value in enumerate(values)]
-
-    def file(self) -> Upload:
-        first, *others = self.files("file")
-        if others:
+        if len(files) > 1 and self.field == "file":
             raise Refusal(422, "too_many_files", "Send one file at a time.")
-        return first
-
-    def writer_id(self) -> str:
-        match self.fields.get("writer_id"):
-            case [str(name)] if re.fullmatch(WRITER_ID_PATTERN, name):
-                return name
-        raise Refusal(422, "invalid_request", f"writer_id: Give one, of {WRITER_ID_RULE}.")
+        if len(fields) - len(files) > _MOST_OPTIONS:
+            raise _too_many_options()
+        given = [(name, _as_option(name, value)) for name, value in fields if name != self.field]
+        uploads = [self._upload(value, f"{self.field}[{position}]") for position, value in enumerate(files)]
+        return Body(uploads, options.merged(self.request, given))
 
     def _upload(self, value: object, place: str) -> Upload:
         match value:
             case UploadFile():
                 name = "".join(filter(str.isprintable, value.filename or ""))[-200:]
-                return Upload(value.file, name or None, place)
+                return Upload(value.file, name or None, place, self.caller.tenant)
             # A synthesize reply's samples are wrapped like this.
             case {"image": str(inner)} | {"pen": dict(inner)}:
                 return self._upload(inner, place)
             case dict() | list():
                 data = _dumped(value, place)
-            case str() if self.is_json and not value.startswith("data:"):
+            case str() if self.is_json and not _TYPED_TEXT.match(value):
                 data = _decoded(value, place)
             case str():
                 data = value.encode(errors="replace")
             case _:
-                raise Refusal(422, "invalid_request", f"{place}: Give base64 text, a data URL or a pen object.")
-        return Upload(io.BytesIO(data), None, place)
+                raise invalid(place, "Give base64 text, a data URL or a pen object.")
+        return Upload(io.BytesIO(data), None, place, self.caller.tenant)
 
 
 class _WholeForm(MultiPartParser):
@@ -81,19 +118,8 @@ class _WholeForm(MultiPartParser):
         self.ended = True
 
 
-@asynccontextmanager
-async def body_of(request: Request) -> AsyncIterator[Body]:
-    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if media_type == "application/json":
-        data = b"".join([chunk async for chunk in _bounded(request)])
-        small = len(data) < _PARSED_ON_THE_LOOP_BYTES
-        yield _from_json(data) if small else await to_thread.run_sync(_from_json, data)
-        return
-    if media_type != "multipart/form-data":
-        raise Refusal(415, "unsupported_media_type", "Send multipart/form-data or application/json.")
-    parser = _WholeForm(
-        request.headers, _bounded(request), max_files=MAX_FILES_PER_REQUEST, max_part_size=MAX_PEN_BYTES
-    )
+async def _form(request: Request, chunks: AsyncGenerator[bytes, None], held: AsyncExitStack) -> FormData:
+    parser = _WholeForm(request.headers, chunks, max_files=MAX_FILES_PER_REQUEST, max_part_size=MAX_PEN_BYTES)
     try:
         form = await parser.parse()
     except MultiPartException as error:
@@ -102,53 +128,71 @@ async def body_of(request: Request) -> AsyncIterator[Body]:
         raise Refusal(400, "malformed_body", error.message) from None
     except OSError as error:
         raise FilesUnavailableError(str(error)) from error
-    try:
-        if not parser.ended:
-            raise Refusal(400, "malformed_body", "The multipart body ends before its closing boundary.")
-        yield Body({name: form.getlist(name) for name in form}, is_json=False)
-    finally:
-        await form.close()
+    held.push_async_callback(form.close)
+    if not parser.ended:
+        raise Refusal(400, "malformed_body", "The multipart body ends before its closing boundary.")
+    return form
 
 
-async def _bounded(request: Request) -> AsyncGenerator[bytes, None]:
-    """FastAPI's own limit answers in plain text, and ahead of authentication."""
-    size = 0
-    if int(request.headers.get("content-length", 0)) <= MAX_BODY_BYTES:
-        async for chunk in request.stream():
-            if (size := size + len(chunk)) > MAX_BODY_BYTES:
-                break
-            yield chunk
-        else:
-            return
-    raise Refusal(413, "too_many_bytes", f"A request may hold {MAX_BODY_BYTES >> 20} MiB.")
-
-
-def _from_json(data: bytes) -> Body:
+def _json_fields(data: bytearray) -> list[tuple[str, object]]:
+    """Empties `data`, so that a large body is not held twice."""
     # Parsed, a value takes some 50 times the bytes of "[],".
     if len(data) > MAX_JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > MAX_JSON_VALUES:
         raise Refusal(413, "too_many_values", f"A JSON body may hold {MAX_JSON_VALUES:,} values.")
+    if data.startswith(BOM_UTF8):
+        del data[: len(BOM_UTF8)]
     try:
-        document = orjson.loads(data.removeprefix(b"\xef\xbb\xbf"))
+        document = orjson.loads(data)
     except orjson.JSONDecodeError as error:
         raise Refusal(400, "malformed_body", f"The body is not JSON, at character {error.pos}.") from None
-    if not isinstance(document, dict) or not isinstance(document.get("files", []), list):
-        raise Refusal(422, "invalid_request", "The body must be an object, and its 'files' a list.")
-    return Body({name: value if name == "files" else [value] for name, value in document.items()}, is_json=True)
+    finally:
+        data.clear()
+    if not isinstance(document, dict) or not isinstance(files := document.pop("files", []), list):
+        raise invalid("body", "It must be an object, and its 'files' a list.")
+    return [*document.items(), *(("files", value) for value in files)]
+
+
+def _url_encoded_fields(data: bytearray) -> list[tuple[str, str]]:
+    if len(data) > _MOST_OPTIONS * _LONGEST_OPTION:
+        raise _too_many_options()
+    return parse_qsl(data.decode(errors="replace"), keep_blank_values=True)
+
+
+def _as_option(name: str, value: object) -> str:
+    """The text that would say the same in a query."""
+    match value:
+        case UploadFile():
+            raise invalid(name, "This route takes no file in this field.")
+        case None | str():
+            text = value or ""
+        case list():
+            text = _dumped(value, name).decode()[1:-1]
+        case _:
+            text = _dumped(value, name).decode()
+    if len(text) > _LONGEST_OPTION:
+        raise invalid(name, "This is too long for an option.")
+    return text
 
 
 def _dumped(value: object, place: str) -> bytes:
     try:
         return orjson.dumps(value)
     except orjson.JSONEncodeError:
-        raise Refusal(422, "too_many_levels", f"{place}: The pen data is nested too deeply.") from None
+        raise Refusal(422, "too_many_levels", f"{place[:60]}: The data is nested too deeply.") from None
 
 
 def _decoded(text: str, place: str) -> bytes:
+    """Either alphabet, padded or not."""
     try:
-        return binascii.a2b_base64("".join(text.split()), strict_mode=True)
+        letters = text.encode("ascii").translate(_URL_SAFE, delete=b" \t\r\n")
+        return binascii.a2b_base64(letters + b"=" * (-len(letters) % 4), strict_mode=True)
     except ValueError:
         raise Refusal(422, "invalid_base64", f"{place}: The text is neither base64 nor a data URL.") from None
 
 
 def _too_many_files() -> Refusal:
     return Refusal(422, "too_many_files", f"A request may hold {MAX_FILES_PER_REQUEST} files.")
+
+
+def _too_many_options() -> Refusal:
+    return invalid("body", "It has too many fields.")

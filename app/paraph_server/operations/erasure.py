@@ -11,7 +11,7 @@ from paraph_server.operations import views, writers
 from paraph_server.operations.synthesis import choose_encoding
 from paraph_server.operations.training import Plan
 from paraph_server.service import Service
-from paraph_store import audit, checkpoints, jobs, samples, vault, verifications
+from paraph_store import audit, checkpoints, jobs, replies, reviews, samples, vault, verifications
 from paraph_store import writers as stored_writers
 from paraph_store.audit import Caller
 from paraph_store.errors import DamagedError
@@ -26,7 +26,9 @@ def delete_writer(service: Service, caller: Caller, name: str) -> None:
     """A running job finds its row gone at the next heartbeat, and can write nothing without it."""
     writer = writers.find(service, caller, name)
     with service.database.write() as connection:
-        stored_writers.remove(connection, writers.lock(connection, writer))
+        locked = writers.lock(connection, writer)
+        replies.erase(connection, locked.uid)
+        stored_writers.remove(connection, locked)
         vault.discard(connection, writer.uid, [vault.EVERYTHING])
         audit.record(service.store, connection, caller, "delete_writer", name)
     service.cache.drop(writer)
@@ -42,7 +44,8 @@ def delete_sample(service: Service, caller: Caller, name: str, sample_id: str) -
         if (sample := left.pop(sample_id, None)) is None:
             raise not_found("sample", sample_id)
         trainable = any(other.modality == sample.modality and other.label == "genuine" for other in left.values())
-        queued = _retire(connection, locked, sample, retrain=trainable)
+        queued = [] if sample.label == "pending" else _retire(connection, locked, sample, retrain=trainable)
+        reviews.remove(connection, sample.id)
         samples.remove(connection, sample)
         stored_writers.advance(connection, locked)
         audit.record(service.store, connection, caller, "delete_sample", name, sample=sample_id)

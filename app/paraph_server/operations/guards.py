@@ -19,8 +19,7 @@ def claim(service: Service, caller: Caller, key: str | None, request: str, uploa
     """`request` is all that the request says apart from its files."""
     if not key:
         return None
-    digest = service.store.cipher.digest
-    return Claim(digest(caller.tenant, key), digest(request, *(digest(upload.data()) for upload in uploads)))
+    return replies.claim(service.store, caller.tenant, key, request, (upload.data() for upload in uploads))
 
 
 def earlier_reply(connection: Connection, claimed: Claim | None) -> dict[str, Any] | None:
@@ -30,6 +29,12 @@ def earlier_reply(connection: Connection, claimed: Claim | None) -> dict[str, An
     if request != claimed.request:
         raise Refusal(422, "idempotency_key_reused", "This Idempotency-Key was used for a different request.")
     return reply
+
+
+def require_not_erased(connection: Connection, claimed: Claim | None) -> None:
+    if claimed and replies.is_erased(connection, claimed.slot):
+        detail = "This Idempotency-Key was used for a writer who has since been deleted. To enrol anew, use another."
+        raise Refusal(409, "writer_erased", detail)
 
 
 def require_attempts_left(service: Service, caller: Caller, writer: Writer) -> None:

@@ -1,6 +1,7 @@
 """From an uploaded file to a signature."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeVar
@@ -16,8 +17,9 @@ from paraph_server.schemas.samples import Described, Quality
 
 Decoded = TypeVar("Decoded")
 
-# A large photo takes hundreds of megabytes while it is decoded.
-_decoding = threading.Semaphore(2)
+# A large photo takes hundreds of megabytes while it is decoded, and a PDF many seconds. No tenant gets every turn.
+_decoding = threading.Semaphore(3)
+_decoding_for: defaultdict[str, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(2))
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Upload:
     file: BinaryIO
     name: str | None
     place: str
+    tenant: str
 
     def __str__(self) -> str:
         return self.name or self.place
@@ -41,7 +44,7 @@ class Upload:
         return self.decode(lambda data: read(data, **vars(options)))
 
     def decode(self, decoder: Callable[[bytes], Decoded]) -> Decoded:
-        with _decoding:
+        with _decoding_for[self.tenant], _decoding:
             data = self.data()
             with naming(self):
                 return decoder(data)

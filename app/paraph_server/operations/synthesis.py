@@ -16,6 +16,7 @@ from paraph.verification.fingerprints import fingerprint
 from paraph_server import metrics
 from paraph_server.errors import Refusal
 from paraph_server.operations import trained, writers
+from paraph_server.operations.writers import Enrolled
 from paraph_server.schemas.samples import Encoding
 from paraph_server.schemas.synthesis import SynthesisSettings
 from paraph_server.service import Service
@@ -70,10 +71,15 @@ class Issuer:
 
     def sheet(self, requests: list[SampleRequest], indexes: range) -> bytes:
         used = set(self.checkpoint.reference_ids[:_REFERENCES_PICTURED])
-        real = writers.retrying(
-            lambda: writers.references(self.service, writers.find(self.service, self.caller, self.writer.name))
-        )
-        rows = {"References": [reference.signature for reference in real if reference.sample.id in used]}
+
+        def pictured() -> list[Enrolled]:
+            writer = writers.find(self.service, self.caller, self.writer.name)
+            chosen = (sample for sample in writers.listed(self.service, writer) if sample.id in used)
+            return [Enrolled(sample, writers.read(self.service, writer, sample)) for sample in chosen]
+
+        real = writers.retrying(pictured)
+        writers.record_shown(self.service, self.caller, self.writer, [one.sample.id for one in real], "sheet")
+        rows = {"References": [one.signature for one in real]}
         for request in requests:
             batches = self.issue(request, indexes, lambda signature: signature)
             rows[f"Synthetic {request.kind}"] = [signature for batch in batches for _, signature in batch]
@@ -94,7 +100,7 @@ def issuer(
             chosen = _modality(service, writer, modality, model)
             wanted = model or trained.usual_model(service, writer, chosen)
             stored = trained.latest(service, writer, chosen, wanted) or trained.await_training(
-                service, writer, chosen, wanted
+                service, caller, "synthesize", writer, chosen, wanted
             )
         return Issuer(service, caller, writer, stored, trained.synthesizer(service, writer, stored))
 

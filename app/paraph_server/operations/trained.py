@@ -7,15 +7,17 @@ from typing import NoReturn, TypeVar
 from paraph import Synthesizer, catalog
 from paraph.training.checkpoint import Checkpoint
 from paraph.types import Modality
-from paraph_server.errors import Refusal, not_found
+from paraph_server.errors import Refusal, missing_scope, not_found
 from paraph_server.operations import writers
 from paraph_server.operations.training import Plan
 from paraph_server.operations.writers import ChangedError
 from paraph_server.service import Service
-from paraph_store import checkpoints, jobs, vault
+from paraph_store import audit, checkpoints, jobs, vault
+from paraph_store.audit import Caller
 from paraph_store.checkpoints import StoredCheckpoint
 from paraph_store.errors import DamagedError
 from paraph_store.jobs import ACTIVE, Job
+from paraph_store.keys import Scope
 from paraph_store.writers import Writer
 
 Loaded = TypeVar("Loaded")
@@ -57,8 +59,10 @@ def usual_model(service: Service, writer: Writer, modality: Modality) -> str:
     return names[0] if names and catalog.DEFAULT_MODEL not in names else catalog.DEFAULT_MODEL
 
 
-def await_training(service: Service, writer: Writer, modality: Modality, model: str) -> NoReturn:
-    """For a model with no checkpoint: raise the job to wait for, which is queued now if there is none."""
+def await_training(
+    service: Service, caller: Caller, scope: Scope, writer: Writer, modality: Modality, model: str
+) -> NoReturn:
+    """For a model with no checkpoint: raise the job to wait for. If there is none, a key with `scope` queues it."""
     catalog.generator(model, modality)
     with service.database.write() as connection:
         locked = writers.lock(connection, writer)
@@ -68,12 +72,15 @@ def await_training(service: Service, writer: Writer, modality: Modality, model: 
         history = [job for job in jobs.of_writer(connection, writer.uid) if job.series == (modality, model)]
         if active := [job for job in history if job.status in ACTIVE]:
             raise NotTrainedError(active[-1])
+        fix = f"POST /writers/{writer.name}/train?model={model} starts"
         if history and history[0].status != "succeeded":
             last = history[0]
             outcome = f"failed: {last.error}" if last.status == "failed" else "was cancelled."
-            fix = f"POST /writers/{writer.name}/train?model={model} starts another."
-            raise Refusal(409, f"training_{last.status}", f"The training of model {model} {outcome} {fix}")
-        job = Plan(modality, model, history[0].options if history else {}).enqueue(connection, locked)
+            raise Refusal(409, f"training_{last.status}", f"The training of model {model} {outcome} {fix} another.")
+        if not caller.key.may(scope):
+            raise missing_scope(scope, f"Model {model} is not trained for this writer. {fix} the training.")
+        job = Plan(modality, model, history[0].options if history else {}).request(service, connection, locked)
+        audit.record(service.store, connection, caller, "train", writer.name, jobs=[job.id])
     service.dispatcher.submit([job])
     raise NotTrainedError(job)
 

@@ -19,12 +19,13 @@ from paraph.verification.comparison import flagged
 from paraph.verification.fingerprints import fingerprint
 from paraph_server import metrics
 from paraph_server.operations import guards, trained, writers
+from paraph_server.operations.comparing import compare
 from paraph_server.operations.reading import Upload
 from paraph_server.operations.recall import recall
 from paraph_server.operations.writers import ChangedError
 from paraph_server.schemas.verifications import Difference, Thresholds, Verification
 from paraph_server.service import Service
-from paraph_store import audit, calibration, fingerprints, replies, verifications
+from paraph_store import audit, fingerprints, replies, verifications
 from paraph_store.audit import Caller
 from paraph_store.replies import Claim
 from paraph_store.tables import new_id
@@ -68,43 +69,35 @@ def _attempt(service: Service, request: VerifyRequest, claim: Claim | None) -> V
     elif not request.picture:
         return Verification.model_validate(earlier)
     reading = request.upload.read(request.read_options)
-    basis = _basis(service, writer, reading.signature.modality, request.verifier)
+    basis = _basis(service, request.caller, writer, reading.signature.modality, request.verifier)
     # The picture shows a reference, so it is drawn each time and never stored.
     picture = png.encode(np.asarray(basis.verifier.picture(reading))) if request.picture else None
     if earlier is None:
         result = _record(service, request, claim, writer, reading, basis)
     else:
         result = Verification.model_validate(earlier)
-    result.picture = base64.b64encode(picture).decode() if picture else None
+    if picture:
+        writers.record_shown(service, request.caller, writer, [result.nearest], "picture")
+        result.picture = base64.b64encode(picture).decode()
     return result
 
 
-def _basis(service: Service, writer: Writer, probe: Modality, verifier: str) -> _Basis:
+def _basis(service: Service, caller: Caller, writer: Writer, probe: Modality, verifier: str) -> _Basis:
     present = writers.require_modality(service, writer, None)
-    references = writers.references(service, writer)
-    signatures = [reference.signature for reference in references]
     entry = catalog.verifier(verifier, probe)
     stored = None
     if entry.learns_with and probe in present:
         stored = trained.latest(service, writer, probe, entry.learns_with)
         if stored is None and entry.needs_training:
-            trained.await_training(service, writer, probe, entry.learns_with)
+            trained.await_training(service, caller, "enroll", writer, probe, entry.learns_with)
 
     def build(checkpoint: Checkpoint | None = None) -> _Basis:
-        ids = [reference.sample.id for reference in references]
+        references = writers.signatures(service, writer, "genuine")
+        ids, signatures = [one.sample.id for one in references], [one.signature for one in references]
         return _Basis(Verifier(signatures, verifier, checkpoint, probe), ids, stored.id if stored else None)
 
     use = ("basis", probe, verifier)
     return trained.loaded(service, writer, stored, use, build) if stored else service.cache.get(writer, use, build)
-
-
-def _compare(service: Service, request: VerifyRequest, basis: _Basis, reading: Sample) -> Verdict:
-    prepared = basis.verifier.prepared(reading.modality)
-    with service.database.read() as connection:
-        fitted = calibration.find(connection, prepared.modality, request.verifier, prepared.count)
-    thresholds = fitted and decisions.Thresholds(*fitted)
-    with naming(request.upload):
-        return basis.verifier.verify(reading, request.operating_point, thresholds=thresholds)
 
 
 def _reply(request: VerifyRequest, basis: _Basis, reading: Sample, verdict: Verdict) -> Verification:
@@ -141,7 +134,8 @@ def _record(
     """Flag and store the result under the writer's lock, so that of two copies sent at once, one is a replay."""
     probe, memory = fingerprint(reading.signature), recall(service, writer)
     checked_up_to = memory.batch
-    verdict = flagged(_compare(service, request, basis, reading), memory.flags(probe))
+    with naming(request.upload):
+        verdict = flagged(compare(service, basis.verifier, reading, request.operating_point), memory.flags(probe))
     try:
         with service.database.write() as connection:
             locked = writers.lock(connection, writer)

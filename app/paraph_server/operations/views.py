@@ -6,16 +6,25 @@ from sqlalchemy import Connection
 
 from paraph_server.schemas.checkpoints import Checkpoint
 from paraph_server.schemas.jobs import Job
+from paraph_server.schemas.reviews import Review
 from paraph_server.schemas.samples import Sample
 from paraph_server.schemas.writers import Writer
 from paraph_server.service import Service
-from paraph_store import checkpoints, jobs, presence, samples, writers
+from paraph_store import checkpoints, jobs, presence, reviews, samples, writers
 
 _JOBS_SHOWN = 20
+_PENDING = "This is pending. It becomes a reference when a reviewer approves it, or when later references accept it."
 
 
 def sample(stored: samples.StoredSample) -> Sample:
-    return Sample.model_validate(vars(stored) | stored.details)
+    shown = vars(stored) | stored.details
+    if stored.label == "pending":
+        shown |= {"label": "genuine", "status": "pending", "warnings": [*shown["warnings"], _PENDING]}
+    return Sample.model_validate(shown)
+
+
+def review(stored: reviews.StoredReview) -> Review:
+    return Review.model_validate(vars(stored) | stored.details | {"writer_id": stored.writer_name})
 
 
 def checkpoint(stored: checkpoints.StoredCheckpoint) -> Checkpoint:

@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 from paraph.types import Modality, Signature
 from paraph_server.errors import Refusal, not_found
 from paraph_server.service import Service
-from paraph_store import samples, writers
+from paraph_store import audit, samples, writers
 from paraph_store.audit import Caller
 from paraph_store.errors import DamagedError
-from paraph_store.samples import StoredSample
+from paraph_store.samples import StoredLabel, StoredSample
 from paraph_store.writers import Writer
 
 Result = TypeVar("Result")
@@ -55,6 +55,14 @@ def lock(connection: Connection, writer: Writer) -> Writer:
     return locked
 
 
+def lock_unchanged(connection: Connection, writer: Writer) -> Writer:
+    """As `lock`, provided that the samples are still those that the operation has seen."""
+    locked = lock(connection, writer)
+    if locked.revision != writer.revision:
+        raise ChangedError
+    return locked
+
+
 def listed(service: Service, writer: Writer) -> list[StoredSample]:
     def load() -> list[StoredSample]:
         with service.database.read() as connection:
@@ -88,9 +96,12 @@ def read(service: Service, writer: Writer, sample: StoredSample) -> Signature:
         raise Refusal(500, "damaged_sample", f"Sample {sample.id} is damaged. Restore or delete it.") from None
 
 
-def references(service: Service, writer: Writer) -> list[Enrolled]:
-    def load() -> list[Enrolled]:
-        genuine = (sample for sample in listed(service, writer) if sample.label == "genuine")
-        return [Enrolled(sample, read(service, writer, sample)) for sample in genuine]
+def signatures(service: Service, writer: Writer, label: StoredLabel) -> list[Enrolled]:
+    """Read afresh: they are large, and whatever is built from them is cached."""
+    return [Enrolled(one, read(service, writer, one)) for one in listed(service, writer) if one.label == label]
 
-    return service.cache.get(writer, "references", load)
+
+def record_shown(service: Service, caller: Caller, writer: Writer, sample_ids: list[str], form: str) -> None:
+    """Before anything that shows a stored signature leaves the service."""
+    with service.database.write() as connection:
+        audit.record(service.store, connection, caller, "read_sample", writer.name, samples=sample_ids, form=form)

@@ -19,6 +19,6 @@ def list_audit_events(
     limit: Limit = 50,
     cursor: Annotated[int | None, Query(ge=0, lt=2**53, description="The previous page's `next`.")] = None,
 ) -> Page[AuditEvent]:
-    """Which key enrolled, trained, synthesized, verified, exported or deleted what. Newest first."""
+    """Which key enrolled, reviewed, trained, synthesized, verified, saw, exported or deleted what. Newest first."""
     events = audit.search(service.store, caller.tenant, writer_id, cursor, limit + 1)
     return page_of([AuditEvent.model_validate(vars(event)) for event in events], limit, lambda event: event.id)

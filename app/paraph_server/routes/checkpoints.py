@@ -32,6 +32,6 @@ async def get_checkpoint_sheet(
     caller: MaySynthesize, service: TheService, writer_id: WriterId, checkpoint_id: Id
 ) -> Response:
     """The references beside samples of each kind, as one picture."""
-    found = await service.bulk(issuer, service, caller, writer_id, None, None, checkpoint_id)
+    found = await service.bulk(caller, issuer, service, caller, writer_id, None, None, checkpoint_id)
     requests = [SampleRequest(kind) for kind in found.synthesizer.kinds]
-    return Response(await service.bulk(found.sheet, requests, _PICTURED), media_type="image/png")
+    return Response(await service.bulk(caller, found.sheet, requests, _PICTURED), media_type="image/png")

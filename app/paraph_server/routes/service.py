@@ -2,18 +2,19 @@ from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import get_args
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from paraph import catalog, limits
 from paraph.verification.decisions import OperatingPoint
+from paraph_server import limits as own_limits
 from paraph_server import metrics
 from paraph_server.http.access import Admin, AnyCaller, TheService
 from paraph_server.http.openapi import file_reply
-from paraph_server.http.uploads import MAX_BODY_BYTES, MAX_JSON_VALUES
+from paraph_server.http.options import refuse_unknown_options
 from paraph_server.routes.synthesis import MAX_SAMPLES
 from paraph_server.schemas.service import Catalog, GeneratorInfo, Health, Identity, Readiness, VerifierInfo
-from paraph_store import jobs, presence
+from paraph_store import jobs, presence, storage
 from paraph_store.tables import new_id
 
 VERSION = version("paraph")
@@ -22,7 +23,7 @@ public = APIRouter(tags=["Service"])
 router = APIRouter(tags=["Service"])
 
 
-@public.get("/health")
+@public.get("/health", dependencies=[Depends(refuse_unknown_options)])
 async def health() -> Health:
     """The process is serving. Needs no key, and touches no database."""
     return Health(status="ok", version=VERSION)
@@ -30,9 +31,11 @@ async def health() -> Health:
 
 @router.get("/ready")
 def ready(_: AnyCaller, service: TheService) -> Readiness:
-    """503 unless the database answers and files can be written. Verification needs no broker and no worker."""
+    """503 unless the database answers and its own file storage can be written. Verifying needs no broker or worker."""
     with service.database.read() as connection:
+        service.database.require_unchanged(connection)
         workers = presence.count(connection)
+    storage.require(service.store)
     probe = new_id()
     try:
         service.store.files.put("readiness", probe, b"ready")
@@ -62,8 +65,8 @@ async def get_identity(caller: AnyCaller) -> Identity:
 @router.get("/models")
 def get_catalog(_: AnyCaller) -> Catalog:
     """The generators with their training options, the verifiers, and the limits on input."""
-    stated = {name.removeprefix("MAX_").lower(): most for name, most in vars(limits).items() if name.startswith("MAX_")}
-    own = {"body_bytes": MAX_BODY_BYTES, "json_values": MAX_JSON_VALUES}
+    defined = vars(limits) | vars(own_limits)
+    stated = {name.removeprefix("MAX_").lower(): most for name, most in defined.items() if name.startswith("MAX_")}
     return Catalog(
         generators=[
             GeneratorInfo(
@@ -79,5 +82,5 @@ def get_catalog(_: AnyCaller) -> Catalog:
             for entry in catalog.VERIFIERS
         ],
         operating_points=list(get_args(OperatingPoint)),
-        limits=stated | own | {f"samples_per_{form}": most for form, most in MAX_SAMPLES.items()},
+        limits=stated | {f"samples_per_{form}": most for form, most in MAX_SAMPLES.items()},
     )

@@ -50,16 +50,17 @@ async def synthesize(
     if query.n > (most := MAX_SAMPLES[query.format]):
         detail = f"n: At most {most:,} with format={query.format}, and {MAX_SAMPLES['zip']:,} with format=zip."
         raise Refusal(422, "too_many_samples", detail)
-    find = partial(service.bulk, issuer, service, caller, writer_id, query.modality, query.model, query.checkpoint)
-    found = await once_trained(service, find, query.wait)
+    find = partial(issuer, service, caller, writer_id, query.modality, query.model, query.checkpoint)
+    found = await once_trained(service, partial(service.bulk, caller, find), query.wait)
     seed = secrets.randbits(32) if query.seed is None else query.seed
     request = SampleRequest(query.kind, seed, query.variation, query.skill)
     indexes = range(query.start, query.start + query.n)
     if query.format == "sheet":
-        return Response(await service.bulk(found.sheet, [request], indexes), media_type="image/png")
+        return Response(await service.bulk(caller, found.sheet, [request], indexes), media_type="image/png")
     order = Order(
         found, request, indexes, choose_encoding(found.checkpoint.modality, query.encoding), query.transparent
     )
     if query.format == "zip":
-        return await streamed(service, zipped(order.files()), "application/zip", f"{writer_id}-{query.kind}-{seed}.zip")
-    return await streamed(service, order.json(), "application/json")
+        name = f"{writer_id}-{query.kind}-{seed}.zip"
+        return await streamed(service, caller, zipped(order.files()), "application/zip", name)
+    return await streamed(service, caller, order.json(), "application/json")

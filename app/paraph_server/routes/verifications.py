@@ -1,3 +1,4 @@
+import re
 from functools import partial
 from typing import Annotated
 
@@ -6,14 +7,16 @@ from pydantic import Field
 
 from paraph.catalog import DEFAULT_VERIFIER
 from paraph.verification.decisions import DEFAULT_OPERATING_POINT, OperatingPoint
-from paraph_server.errors import not_found
-from paraph_server.http.access import MayVerify, TheService
+from paraph_server.errors import invalid, not_found
+from paraph_server.http import options
+from paraph_server.http.access import MayVerify, TheService, require_sight
 from paraph_server.http.openapi import signature_body
-from paraph_server.http.parameters import Id, IdempotencyKey, Name, ReadQuery, Wait, request_line
-from paraph_server.http.problems import documented
+from paraph_server.http.parameters import Id, IdempotencyKey, Name, ReadQuery, Wait
+from paraph_server.http.problems import BODY_STATUSES, documented
 from paraph_server.http.replies import once_trained
 from paraph_server.http.uploads import body_of
 from paraph_server.operations import verification
+from paraph_server.schemas.common import WRITER_ID_PATTERN, WRITER_ID_RULE
 from paraph_server.schemas.verifications import Verification
 from paraph_store import verifications
 
@@ -23,16 +26,18 @@ router = APIRouter(tags=["Verification"])
 class VerifyQuery(ReadQuery):
     verifier: Name = Field(DEFAULT_VERIFIER, description="`GET /models` lists them.")
     operating_point: OperatingPoint = Field(DEFAULT_OPERATING_POINT, description="How much evidence `accept` needs.")
-    picture: bool = Field(False, description="Add a picture of the probe aligned to the nearest reference.")
+    picture: bool = Field(
+        False, description="Picture the probe over the nearest reference. Needs the review or synthesize scope."
+    )
     wait: Wait = 30
 
 
-@router.post("/verify", openapi_extra=signature_body(writer_id=True), responses=documented(400, 409, 413, 415))
+@router.post("/verify", openapi_extra=signature_body(writer_id=True), responses=documented(409, *BODY_STATUSES))
 async def verify(
     caller: MayVerify,
     service: TheService,
     request: Request,
-    query: Annotated[VerifyQuery, Query()],
+    _: Annotated[VerifyQuery, Query()],
     idempotency_key: IdempotencyKey = None,
 ) -> Verification:
     """Check a signature against a writer's references.
@@ -40,19 +45,26 @@ async def verify(
     A file that is unreadable or blank is a 422, never a rejection.
     Sending the same signature again flags it as a replay, unless the `Idempotency-Key` is the same too.
     """
-    async with body_of(request) as body:
+    async with body_of(service, caller, request, "file") as body:
+        writer_id = body.options.pop("writer_id", "")
+        if not re.fullmatch(WRITER_ID_PATTERN, writer_id):
+            raise invalid("writer_id", f"Give one, of {WRITER_ID_RULE}.")
+        asked = options.parsed(VerifyQuery, body.options)
+        if asked.picture:
+            require_sight(caller)
         check = verification.VerifyRequest(
             caller=caller,
-            writer_id=body.writer_id(),
-            upload=body.file(),
-            read_options=query.read_options(),
-            verifier=query.verifier,
-            operating_point=query.operating_point,
-            picture=query.picture,
+            writer_id=writer_id,
+            upload=body.uploads[0],
+            read_options=asked.read_options(),
+            verifier=asked.verifier,
+            operating_point=asked.operating_point,
+            picture=asked.picture,
             idempotency_key=idempotency_key,
-            line=request_line(request) if idempotency_key else "",
+            line=options.request_line(request, body.options),
         )
-        return await once_trained(service, partial(service.check, verification.verify, service, check), query.wait)
+        attempt = partial(service.check, caller, verification.verify, service, check)
+        return await once_trained(service, attempt, asked.wait)
 
 
 @router.get("/verifications/{verification_id}")

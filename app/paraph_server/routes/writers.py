@@ -4,18 +4,11 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from paraph.types import Modality
+from paraph_server.http import options
 from paraph_server.http.access import Admin, AnyCaller, MayEnroll, TheService
-from paraph_server.http.openapi import file_reply, signature_body
-from paraph_server.http.parameters import (
-    IdempotencyKey,
-    Limit,
-    ReadQuery,
-    TrainingQuery,
-    WriterId,
-    page_of,
-    request_line,
-)
-from paraph_server.http.problems import documented
+from paraph_server.http.openapi import file_reply, options_body, signature_body
+from paraph_server.http.parameters import IdempotencyKey, Limit, ReadQuery, TrainingQuery, WriterId, page_of
+from paraph_server.http.problems import BODY_STATUSES, documented
 from paraph_server.http.replies import streamed, zipped
 from paraph_server.http.uploads import body_of
 from paraph_server.operations import erasure, views
@@ -43,43 +36,51 @@ class RetrainQuery(TrainingQuery):
     "/{writer_id}/enroll",
     status_code=202,
     openapi_extra=signature_body(several=True),
-    responses=documented(400, 409, 413, 415),
+    responses=documented(409, *BODY_STATUSES),
 )
 async def enroll(
     caller: MayEnroll,
     service: TheService,
     request: Request,
     writer_id: WriterId,
-    query: Annotated[EnrolQuery, Query()],
+    _: Annotated[EnrolQuery, Query()],
     idempotency_key: IdempotencyKey = None,
 ) -> Enrolment:
     """Add signatures to a writer, new or not, and queue a training for each modality among them.
 
     All are stored, or none. Verification works as soon as this returns.
-    Adding a signature that does not match the writer's references needs the admin scope.
+    Unless the key is an admin's, a signature joins a writer's references only if verification would accept it.
+    A doubtful one is stored as pending, for `/reviews`, and one that would be rejected is refused.
     """
-    async with body_of(request) as body:
+    async with body_of(service, caller, request, "files") as body:
+        asked = options.parsed(EnrolQuery, body.options)
         enrolment = EnrolRequest(
             caller=caller,
             writer_id=writer_id,
-            uploads=body.files("files"),
-            read_options=query.read_options(),
-            label=query.label,
-            train=query.train,
-            model=query.model,
-            options=query.training_options(),
+            uploads=body.uploads,
+            read_options=asked.read_options(),
+            label=asked.label,
+            train=asked.train,
+            model=asked.model,
+            options=asked.training_options(),
             idempotency_key=idempotency_key,
-            line=request_line(request),
+            line=options.request_line(request, body.options),
         )
-        return await service.enrolling(enrol, service, enrolment)
+        return await service.enrolling(caller, enrol, service, enrolment)
 
 
-@router.post("/{writer_id}/train", status_code=202, responses=documented(409))
-def train(
-    caller: MayEnroll, service: TheService, writer_id: WriterId, query: Annotated[RetrainQuery, Query()]
+@router.post(
+    "/{writer_id}/train", status_code=202, openapi_extra=options_body(), responses=documented(409, *BODY_STATUSES)
+)
+async def train(
+    caller: MayEnroll, service: TheService, request: Request, writer_id: WriterId, _: Annotated[RetrainQuery, Query()]
 ) -> Training:
     """Train again, or train another model. The last checkpoint serves until the new one is complete."""
-    return retrain(service, caller, writer_id, query.modality, query.model, query.training_options())
+    async with body_of(service, caller, request, None) as body:
+        asked = options.parsed(RetrainQuery, body.options)
+    return await service.enrolling(
+        caller, retrain, service, caller, writer_id, asked.modality, asked.model, asked.training_options()
+    )
 
 
 @router.get("")
@@ -119,4 +120,4 @@ def delete_writer(caller: Admin, service: TheService, writer_id: WriterId) -> No
 async def export_writer(caller: Admin, service: TheService, writer_id: WriterId) -> Response:
     """The writer's samples, checkpoints, results and audit events, as a ZIP."""
     files = erasure.export(service, caller, writer_id)
-    return await streamed(service, zipped(files), "application/zip", f"{writer_id}.zip")
+    return await streamed(service, caller, zipped(files), "application/zip", f"{writer_id}.zip")

@@ -45,5 +45,8 @@ class Sample(Described):
 
     id: str
     label: Label = Field(description="A known forgery is used in training, never as a reference.")
+    status: Literal["enrolled", "pending"] = Field(
+        "enrolled", description="A pending sample is used for nothing, until it is approved at `/reviews`."
+    )
     name: str | None = Field(description="The uploaded file's name.", examples=["01.png"])
     created_at: datetime

@@ -10,7 +10,9 @@ from paraph_server.schemas.samples import Sample
 
 class WriterSummary(BaseModel):
     id: str = Field(examples=["writer-1"])
-    references: dict[Modality, int] = Field(description="Genuine samples, by modality.", examples=[{"image": 5}])
+    references: dict[Modality, int] = Field(
+        description="By modality. Pending samples are not counted.", examples=[{"image": 5}]
+    )
     created_at: datetime
 
 
@@ -31,3 +33,5 @@ class Enrolment(Training):
         description="How alike the writer's references are, from 0 to 1. Null with a single reference.",
         examples=[{"image": 0.8}],
     )
+    promoted: list[str] = Field([], description="The ids of earlier pending samples that are now references.")
+    note: str | None = Field(None, description="Which of these samples are pending, and how to approve them.")

@@ -8,7 +8,6 @@ from typing import get_args
 
 from paraph import catalog
 from paraph.types import Modality, Signature
-from paraph.verification.comparison import prepare
 from paraph.verification.decisions import to_score
 from paraph.verification.duplicates import originals
 
@@ -22,14 +21,10 @@ _DOUBTFUL, _FAR_BELOW = 0.0, 5.0
 
 @dataclass(frozen=True)
 class SampleReview:
-    """`duplicate_of` is a position in the existing signatures followed by the new ones.
-
-    `matches` is False if the existing references would reject the signature, and None if there are none.
-    """
+    """`duplicate_of` is a position in the existing signatures followed by the new ones."""
 
     duplicate_of: int | None
     outlier: bool
-    matches: bool | None
 
 
 @dataclass(frozen=True)
@@ -58,17 +53,10 @@ def review_enrolment(existing: Sequence[Signature], new: Sequence[Signature]) ->
             limit = max(_OUTLIER_LOG_ODDS[modality], min(_DOUBTFUL, median(agreement) - _FAR_BELOW))
             outliers.update(i for i, log_odds in zip(group, agreement, strict=True) if log_odds < limit)
     samples = (
-        SampleReview(None if first[i] == i else first[i], first[i] in outliers, matches)
-        for i, matches in enumerate(_matches(existing, new), len(existing))
+        SampleReview(None if first[i] == i else first[i], first[i] in outliers)
+        for i in range(len(existing), len(signatures))
     )
     return EnrolmentReview(tuple(samples), consistency)
-
-
-def _matches(existing: Sequence[Signature], new: Sequence[Signature]) -> list[bool | None]:
-    if not existing:
-        return [None] * len(new)
-    prepared = {modality: prepare(existing, modality) for modality in {signature.modality for signature in new}}
-    return [prepared[signature.modality].verify(signature).decision != "reject" for signature in new]
 
 
 def _agreement(group: Sequence[Signature]) -> list[float]:

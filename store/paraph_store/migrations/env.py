@@ -1,4 +1,4 @@
-"""Alembic runs this inside the transaction that `paraph_store.core.open_store` has begun."""
+"""Alembic runs this inside the transaction that `Database.exclusive` has begun."""
 
 from alembic import context
 

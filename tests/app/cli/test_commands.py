@@ -11,6 +11,7 @@ from PIL import Image
 from paraph.invented import InventedWriter
 from paraph.io.writing import write
 from paraph.limits import MAX_FILES_PER_REQUEST
+from tests.support.api import pen, untimed
 from tests.support.cli import EXAMPLES, copy_examples, example, paraph
 
 
@@ -135,3 +136,23 @@ def test_a_wrong_key_and_an_absent_service_are_explained():
         never_listening.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{never_listening.getsockname()[1]}"
         assert "paraph serve" in paraph("writers", "--url", url, status=1).stderr
+
+
+def test_what_is_pending_is_said_listed_and_settled(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("PARAPH_API_KEY", server.new_key(tmp_path.name, ["enroll", "verify"]))
+    reviewer = ("--key", server.new_key(tmp_path.name, ["review"]))
+    for name, data in (("timed", pen(0)), ("probe", pen(1)), ("a", untimed(2)), ("b", untimed(3))):
+        (tmp_path / name).write_bytes(data)
+    paraph("enroll", "writer-1", "timed", "--no-train")
+    assert "review scope" in paraph("verify", "writer-1", "probe", "--picture", "p.png", status=1).stderr
+    paraph("verify", "writer-1", "probe")
+    said = paraph("enroll", "writer-1", "a", "b", "--no-train").stdout
+    first, second = (item["id"] for item in result_of("reviews", *reviewer))
+    assert "Enrolled" not in said
+    assert f"paraph reviews approve {first} {second}" in said
+    assert paraph("writers", "show", "writer-1").stdout.count(" pending ") == 2
+    assert "forgery" in paraph("reviews", "reject", second, "--learn", *reviewer).stdout
+    paraph("reviews", "approve", first, *reviewer)
+    labels = [sample["label"] for sample in result_of("writers", "show", "writer-1")["samples"]]
+    assert (labels, references()) == (["genuine", "genuine", "forgery"], {"writer-1": {"pen": 2}})
+    assert "Nothing waits" in paraph("reviews", *reviewer).stdout

@@ -1,9 +1,15 @@
 import json
 import re
+import shutil
 import signal
 
+import pytest
+
 from tests.support.api import Api, pen, problem
+from tests.support.cli import paraph
 from tests.support.servers import Server
+
+pytestmark = pytest.mark.usefixtures("_no_settings")
 
 
 def test_keys_are_made_listed_and_revoked_and_stored_hashed(server):
@@ -37,6 +43,38 @@ def test_first_start_shows_a_key_once_and_a_stored_key_is_never_promoted(tmp_pat
         *_, refused = (teller.get("/me") for _ in range(10))
         problem(refused, 429, "too_many_requests")
         assert "Retry-After" in refused.headers
+
+
+def test_the_documented_restore_revives_no_key_and_promotes_none(tmp_path, monkeypatch):
+    server = Server(tmp_path, PARAPH_WORKERS="0")
+    monkeypatch.setenv("PARAPH_DATA_DIR", str(server.data_dir))
+
+    def new_key():
+        return json.loads(paraph("keys", "create", "--scope=verify", "--json").stdout)
+
+    leaked, trusted = new_key(), new_key()
+    shutil.copytree(server.data_dir, tmp_path / "backup")
+    paraph("keys", "revoke", leaked["id"])
+    later = new_key()
+    shutil.rmtree(server.data_dir)
+    shutil.copytree(tmp_path / "backup", server.data_dir)
+    assert "mistyped" in paraph("keys", "revoke", "--all", "--keep", "mistyped", status=1).stderr
+    paraph("keys", "revoke", "--all", "--keep", trusted["id"])
+    server.env["PARAPH_API_KEY"] = later["key"]
+    with server:
+        assert [server.client(key["key"]).get("/me").status_code for key in (leaked, later, trusted)] == [401, 401, 200]
+        assert "gains no rights" in server.log
+
+
+def test_rotating_the_key_and_adopting_storage_are_commands(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARAPH_DATA_DIR", str(tmp_path))
+    paraph("adopt-storage", input="n\n", status=1)
+    paraph("adopt-storage", "--yes")
+    assert len(list((tmp_path / "files").iterdir())) == 1
+    old = (tmp_path / "encryption.key").read_text()
+    assert str(tmp_path / "encryption.key") in paraph("rotate-key").stdout
+    assert (tmp_path / "encryption.key").read_text() != old
+    paraph("keys", "list")
 
 
 def test_a_port_in_use_and_a_missing_broker_are_explained(server):

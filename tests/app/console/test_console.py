@@ -7,6 +7,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.support.api import Api, pen, untimed
 from tests.support.browser import sign
 from tests.support.cli import example
 
@@ -252,6 +253,32 @@ def test_a_key_sees_only_what_its_scopes_allow(visit, server):
     expect(page.get_by_role("button", name="Verify")).to_be_visible()
     assert page.get_by_role("button", name="Delete").count() == 0
     assert page.get_by_role("link", name="Synthesize").count() == 0
+    upload(page, "probe.json", example("pen", 2).read_bytes())
+    expect(page.get_by_text("Complexity")).to_be_visible()
+    press(page, "Verify")
+    expect(page.locator(".decision h2")).to_be_visible()
+    assert page.get_by_role("img", name="The differences").count() == 0
+
+
+def test_a_clerk_is_told_what_is_pending_and_a_reviewer_settles_it(visit, server):
+    clerk = Api(server, scopes=["enroll"])
+    clerk.enroll([pen(0)])
+    clerk.enroll([untimed(1)])
+    page = visit("writers/w/samples", key=clerk.key)
+    upload(page, "doubtful.json", untimed(2))
+    press(page, "Enrol and train")
+    expect(page.get_by_text("Held 1 signature as pending")).to_be_visible()
+    expect(page.get_by_text("Pending", exact=True)).to_have_count(2)
+    assert page.get_by_role("button", name="Approve").count() == 0
+
+    page = visit("writers/w/samples", key=clerk.with_scopes("review").key)
+    expect(page.get_by_role("img", name="doubtful.json")).not_to_have_js_property("naturalWidth", 0)
+    press(page, "Reject doubtful.json")
+    press(page, "Reject")
+    expect(page.locator(".sample")).to_have_count(2)
+    press(page, "Approve 0.sig")
+    expect(page.get_by_text("2 pen references")).to_be_visible()
+    assert page.get_by_text("Pending", exact=True).count() == 0
 
 
 def test_every_view_fits_a_phone(visit, client, server):

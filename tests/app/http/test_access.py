@@ -7,11 +7,12 @@ import pytest
 from paraph_server.errors import Refusal
 from paraph_server.http.throttle import Throttle
 from paraph_store.keys import SCOPES
-from tests.support.api import Api, pen, problem
+from tests.support.api import Api, pen, problem, untimed
 
 NEEDED = {
     "enroll": {"enroll", "train", "cancel_job"},
     "verify": {"verify", "get_verification"},
+    "review": {"list_reviews", "get_review", "settle_review", "get_sample", "get_sample_preview"},
     "synthesize": {"synthesize", "get_sample", "get_sample_preview", "get_checkpoint_sheet"},
     "admin": {"delete_writer", "delete_sample", "export_writer", "list_audit_events", "get_metrics"},
 }
@@ -34,7 +35,7 @@ def test_every_route_but_health_needs_a_valid_key(api, server):
                 problem(stranger.request(method, url), 401, "invalid_key")
 
 
-@pytest.mark.parametrize("scope", SCOPES[:3])
+@pytest.mark.parametrize("scope", SCOPES[:-1])
 def test_a_scope_opens_its_routes_and_no_others(api, scope):
     limited = api.with_scopes(scope)
     replies = {name: limited.http.request(method, re.sub("{.*?}", "x", path)) for name, method, path in operations(api)}
@@ -50,11 +51,13 @@ def test_a_tenant_sees_nothing_of_another(api, server):
         "job_id": enrolment["jobs"][0]["id"],
         "checkpoint_id": api.synthesize()["checkpoint"],
         "verification_id": api.verify(pen(1), headers={"Idempotency-Key": "k"})["id"],
+        "review_id": api.with_scopes("enroll").enroll([untimed(2)])["samples"][0]["id"],
     }
     for name, method, path in operations(api):
         if "{" in path and name != "enroll":
-            assert other.http.request(method, path.format(**ids)).status_code == 404, name
-    for path in ("/writers", "/jobs", "/jobs?writer_id=w", "/audit", "/audit?writer_id=w"):
+            body = {"outcome": "genuine"} if name == "settle_review" else None
+            assert other.http.request(method, path.format(**ids), json=body).status_code == 404, name
+    for path in ("/writers", "/jobs", "/jobs?writer_id=w", "/audit", "/audit?writer_id=w", "/reviews?writer_id=w"):
         assert other.get(path).json()["items"] == []
     problem(other.try_verify(pen(1), headers={"Idempotency-Key": "k"}), 404, "writer_not_found")
     other.enroll([pen(0, writer=2)])
@@ -74,7 +77,7 @@ def test_a_refusal_does_not_wait_for_the_body(server, scope, status):
 
 
 def test_a_key_is_throttled_alone_and_told_how_long_to_wait():
-    throttle = Throttle(per_minute=2)
+    throttle = Throttle(2, "{} a minute.")
     for key in ("busy", "busy", "calm"):
         throttle.admit(key)
     with pytest.raises(Refusal) as refused:

@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.api import pen
+from tests.support.api import pen, untimed
 from tests.support.servers import clean_environment
 
 CHECKS = (
@@ -22,6 +22,7 @@ CONFIG = """
 "path.checkpoint_id" = "{checkpoint}"
 "path.job_id" = "{job}"
 "path.verification_id" = "{verification}"
+"path.review_id" = "{review}"
 "query.model" = "classic"
 "query.n" = 2
 "query.wait" = 0
@@ -45,6 +46,7 @@ def test_replies_about_a_real_writer_keep_to_the_schema(api, tmp_path):
     ids |= {
         "checkpoint": api.synthesize("writer-1")["checkpoint"],
         "verification": api.verify(pen(2), "writer-1")["id"],
+        "review": api.with_scopes("enroll").enroll([untimed(3)], "writer-1")["samples"][0]["id"],
     }
     (tmp_path / "schemathesis.toml").write_text(CONFIG.format(**ids))
     schemathesis(

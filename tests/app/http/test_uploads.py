@@ -1,8 +1,11 @@
+import base64
+import json
+
 import pytest
 
 from paraph.limits import MAX_FILE_BYTES
-from paraph_server.http.uploads import MAX_BODY_BYTES, MAX_JSON_VALUES
-from tests.support.api import pen, problem
+from paraph_server.limits import MAX_BODY_BYTES, MAX_JSON_VALUES
+from tests.support.api import image, pen, problem
 
 JSON = {"Content-Type": "application/json"}
 
@@ -19,6 +22,7 @@ JSON = {"Content-Type": "application/json"}
         ({"json": []}, 422, "invalid_request"),
         ({"json": {"file": 7}}, 422, "invalid_request"),
         ({"json": {"file": "not base64!"}}, 422, "invalid_base64"),
+        ({"json": {"file": "abcde"}}, 422, "invalid_base64"),
         ({"files": {"signature": b"x"}}, 422, "missing_file"),
         ({"files": [("file", b"x"), ("file", b"y")]}, 422, "too_many_files"),
     ],
@@ -47,3 +51,24 @@ def test_an_upload_that_was_cut_short_stores_nothing(api):
 def test_a_file_name_is_only_text(api):
     reply = api.post("/writers/w/enroll?train=false", files={"files": ("../<b>\u202ea.json", pen(0))})
     assert reply.json()["samples"][0]["name"] == "../<b>a.json"
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda data: base64.urlsafe_b64encode(data).decode().rstrip("="),
+        lambda data: base64.encodebytes(data).decode(),
+    ],
+    ids=["url-safe", "in lines"],
+)
+@pytest.mark.parametrize("file", [image(0), pen(0)], ids=["image", "pen"])
+def test_json_takes_base64_as_libraries_write_it(api, wrap, file):
+    assert api.post("/inspect", json={"file": wrap(file)}).json() == api.post("/inspect", files={"file": file}).json()
+
+
+@pytest.mark.parametrize("wrap", ["image/png;base64,{}".format, lambda text: ["image/png;base64", text]])
+def test_typed_text_in_json_is_read_as_the_same_text_in_a_file_is(api, wrap):
+    value = wrap(base64.b64encode(image(0)).decode())
+    as_file = api.post("/inspect", files={"file": value if isinstance(value, str) else json.dumps(value)}).json()
+    as_json = api.post("/inspect", json={"file": value}).json()
+    assert (as_json.get("code"), as_json.get("preview")) == (as_file.get("code"), as_file.get("preview"))

@@ -67,3 +67,17 @@ def test_logs_carry_the_request_id_and_no_key_or_signature(api, server):
     (line,) = until(lambda: [line for line in server.log.splitlines() if request_id in line])
     assert json.loads(line).items() >= {"route": "/inspect", "status": 422, "code": reply.json()["code"]}.items()
     assert not any(private in server.log + reply.text for private in ("987654321", api.key, server.key))
+
+
+def test_every_sight_of_a_reference_and_every_training_is_audited(api):
+    sample = api.enroll([pen(0)])["samples"][0]["id"]
+    checkpoint = api.synthesize(model="classic")["checkpoint"]
+    for path in (f"samples/{sample}", f"samples/{sample}/preview", f"checkpoints/{checkpoint}/sheet"):
+        api.get(f"/writers/w/{path}").raise_for_status()
+    for _ in range(2):
+        api.verify(pen(1), picture=True, headers={"Idempotency-Key": "k"})
+    events = api.json("/audit")["items"][::-1]
+    assert [event["detail"] for event in events if event["action"] == "read_sample"] == [
+        {"samples": [sample], "form": form} for form in ("file", "preview", "sheet", "picture", "picture")
+    ]
+    assert (events[1]["action"], events[1]["detail"]) == ("train", {"jobs": [api.json("/jobs")["items"][0]["id"]]})

@@ -120,3 +120,23 @@ def test_failures_are_limited_per_writer_across_keys_but_not_for_admins(api, ser
         problem(refused, 429, "too_many_failures")
         assert 0 < int(refused.headers["Retry-After"]) <= server.store.settings.failure_window_seconds
     assert teller.verify(pen(2), "other")["flags"] == api.verify(pen(2))["flags"] == []
+
+
+def test_only_a_key_that_may_see_references_gets_a_picture(api):
+    api.enroll([pen(0)])
+    teller = api.with_scopes("verify")
+    as_field = teller.post("/verify", data={"writer_id": "w", "picture": "true"}, files={"file": pen(1)})
+    for refused in (teller.try_verify(pen(1), picture=True), as_field):
+        assert "review scope" in problem(refused, 403, "missing_scope")
+    assert [event["action"] for event in api.json("/audit")["items"]] == ["enroll"]
+    assert teller.verify(pen(1))["flags"] == []
+    assert all(
+        api.with_scopes("verify", scope).verify(pen(2), picture=True)["picture"] for scope in ("review", "synthesize")
+    )
+
+
+def test_a_verify_key_starts_no_training(api):
+    api.enroll([pen(0)])
+    refused = api.with_scopes("verify").try_verify(pen(1), verifier="dwscnn", wait=0)
+    assert "/train?model=osvgan" in problem(refused, 403, "missing_scope")
+    assert api.json("/jobs")["items"] == []

@@ -3,8 +3,9 @@ import io
 import json
 import zipfile
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from paraph.limits import MAX_FILES_PER_REQUEST, MAX_SAMPLES_PER_WRITER
 from tests.support.api import image, pen, problem, rows_of
@@ -78,7 +79,20 @@ def test_limits_on_files_and_samples(api):
     distinct = [json.dumps({"strokes": [{"x": [x + n for x in stroke["x"]], "y": stroke["y"]}]}) for n in range(201)]
     for start in range(0, MAX_SAMPLES_PER_WRITER, MAX_FILES_PER_REQUEST):
         api.enroll(distinct[start : start + MAX_FILES_PER_REQUEST], label="forgery")
-    problem(api.try_enroll(distinct[-1:]), 422, "too_many_samples")
+    assert "200 known forgeries" in problem(api.try_enroll(distinct[-1:], label="forgery"), 422, "too_many_samples")
+    assert api.enroll([pen(0)])["samples"][0]["status"] == "enrolled"
+
+
+def test_small_files_that_decode_to_too_much_are_refused_before_all_are_read(api):
+    def scribble():
+        picture = Image.new("RGB", (2000, 2000), "white")
+        turns = np.linspace(0, 6, 300)[:, None] * (2, 3) + (1, 0)
+        ImageDraw.Draw(picture).line((1000 + 980 * np.sin(turns)).ravel().tolist(), "navy", 7)
+        picture.save(buffer := io.BytesIO(), "PNG", compress_level=1)
+        return buffer.getvalue()
+
+    refused = api.try_enroll([scribble()] * 12 + [b"never read"], label="forgery")
+    assert "128 MiB once decoded" in problem(refused, 422, "too_many_samples")
 
 
 def test_a_duplicate_is_kept_once_and_leaves_the_score_alone(api):
@@ -127,6 +141,14 @@ def test_a_retried_enrolment_changes_nothing(api):
     assert (second.status_code, second.json()) == (202, first.json())
     assert len(api.json("/jobs")["items"]) == 1
     problem(api.try_enroll([pen(1)], headers=headers, model="classic"), 422, "idempotency_key_reused")
+
+
+def test_a_retried_enrolment_does_not_bring_an_erased_writer_back(api):
+    assert api.try_enroll([pen(0)], headers={"Idempotency-Key": "once"}).status_code == 202
+    api.delete("/writers/w")
+    problem(api.try_enroll([pen(0)], headers={"Idempotency-Key": "once"}), 409, "writer_erased")
+    problem(api.get("/writers/w"), 404, "writer_not_found")
+    assert api.try_enroll([pen(0)], headers={"Idempotency-Key": "anew"}).status_code == 202
 
 
 def test_writers_are_paged_and_searched(api):

@@ -12,9 +12,9 @@ WRITER, STRANGER = InventedWriter(1), InventedWriter(2)
 PENS = [WRITER.sign(seed) for seed in range(4)]
 
 
-def test_one_signature_has_no_consistency_and_nothing_to_match():
+def test_one_signature_has_no_consistency():
     review = review_enrolment([], PENS[:1])
-    assert (review.samples, review.consistency) == ((SampleReview(None, False, None),), {})
+    assert (review.samples, review.consistency) == ((SampleReview(None, False),), {})
 
 
 @pytest.mark.parametrize("sign", [InventedWriter.sign, InventedWriter.sign_image], ids=["pen", "image"])
@@ -29,9 +29,9 @@ def test_two_that_disagree_are_inconsistent_but_neither_is_blamed():
     assert review.consistency["pen"] < 0.1 < 0.9 < review_enrolment([], PENS[:2]).consistency["pen"]
 
 
-def test_new_signatures_are_checked_against_the_existing_writer():
+def test_new_signatures_are_checked_against_the_existing_ones():
     review = review_enrolment(PENS[:3], [PENS[3], STRANGER.sign(0)])
-    assert [sample.matches for sample in review.samples] == [True, False]
+    assert [sample.outlier for sample in review.samples] == [False, True]
 
 
 def test_a_copy_is_named_and_does_not_count_as_agreement():

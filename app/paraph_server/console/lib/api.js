@@ -45,6 +45,10 @@ class Session extends EventTarget {
   may(scope) {
     return this.identity.scopes.some((held) => held === scope || held === "admin");
   }
+
+  get seesSignatures() {
+    return this.may("review") || this.may("synthesize");
+  }
 }
 
 export const session = new Session();

@@ -5,9 +5,9 @@ import { h } from "./dom.js";
 
 export const pngSource = (base64) => `data:image/png;base64,${base64}`;
 
-/** An <img> cannot send the key, so its content is fetched. Only keys that may synthesize are shown signatures. */
+/** An <img> cannot send the key, so its content is fetched. */
 export function protectedImage(address, alt, signal) {
-  if (!session.may("synthesize")) return h("span", { class: "unavailable" }, "This key may not see signatures.");
+  if (!session.seesSignatures) return h("span", { class: "unavailable" }, "This key may not see signatures.");
   const image = h("img", { alt: "", class: "pending" });
   const settle = () => {
     image.alt = alt;

@@ -8,10 +8,14 @@ import { toast } from "../parts/states.js";
 
 const ID_RULE = "Letters, digits and . _ @ + : - only, starting with a letter or digit.";
 
-export function announceEnrolment({ samples, consistency }) {
+export function announceEnrolment({ samples, consistency, promoted }) {
+  const count = (wanted) => new Set(samples.filter(({ status }) => status === wanted).map(({ id }) => id)).size;
   const alike = Object.entries(consistency).filter(([, value]) => value != null);
   const figures = alike.map(([modality, value]) => ` The ${modality} references are ${percent(value)} consistent.`);
-  toast(`Enrolled ${counted(new Set(samples.map(({ id }) => id)).size, "signature")}.${figures.join("")}`);
+  if (count("enrolled")) toast(`Enrolled ${counted(count("enrolled"), "signature")}.${figures.join("")}`);
+  if (promoted.length) toast(`Promoted ${counted(promoted.length, "pending sample")} to references.`);
+  if (count("pending"))
+    toast(`Held ${counted(count("pending"), "signature")} as pending, for a reviewer to approve under Samples.`, "warn");
 }
 
 /** Enrolling under a taken id would let this person sign for somebody else. */

@@ -1,7 +1,7 @@
-import { api, path, session } from "../lib/api.js";
+import { api, formOf, path, session } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { protectedImage } from "../lib/files.js";
-import { ask, card, iconButton, segmented } from "../parts/controls.js";
+import { ask, button, card, iconButton, segmented } from "../parts/controls.js";
 import { enrolForm } from "../parts/enrol-form.js";
 import { qualityOf, sampleCard } from "../parts/quality.js";
 import { empty, toast } from "../parts/states.js";
@@ -27,20 +27,49 @@ export function samplesTab({ writer, signal, refresh }) {
     enrolled.focus();
   }
 
+  async function settle(sample, outcome, done) {
+    try {
+      await api.post(path`reviews/${sample.id}`, { form: formOf(["outcome", outcome]) });
+      toast(done);
+    } finally {
+      // Another reviewer may have been first.
+      await refresh();
+      enrolled.focus();
+    }
+  }
+
+  function reviewButtons(sample, name) {
+    const approve = () => settle(sample, "genuine", `${name} is now a reference.`);
+    async function reject() {
+      const content = h("p", null, "This erases ", h("strong", null, name), " as not the writer's.");
+      if (await ask({ title: "Reject this sample?", content, confirm: "Reject", tone: "danger" }))
+        await settle(sample, "forgery", `Rejected ${name}.`);
+    }
+    return h(
+      "div",
+      { class: "row tight" },
+      button("Approve", approve, { symbol: "check", "aria-label": `Approve ${name}` }),
+      button("Reject", reject, { tone: "quiet", "aria-label": `Reject ${name}` }),
+    );
+  }
+
   function sampleItem(sample) {
     const address = path`writers/${writer.id}/samples/${sample.id}`;
     const name = sample.name ?? sample.id;
+    const pending = sample.status === "pending";
     return sampleCard(
       protectedImage(`${address}/preview`, name, signal),
       name,
       session.may("admin") && iconButton("trash", `Delete ${name}`, () => remove(address, name)),
       sample.label === "forgery" && h("span", { class: "badge bad" }, "Known forgery"),
+      pending && h("span", { class: "badge warn" }, "Pending"),
       qualityOf(sample),
+      pending && session.may("review") && reviewButtons(sample, name),
     );
   }
 
   function update({ samples }) {
-    const ids = samples.map(({ id }) => id).join();
+    const ids = samples.map(({ id, label, status }) => [id, label, status]).join();
     if (ids === shown) return;
     shown = ids;
     const list = h("ul", { class: "samples", "aria-label": "Enrolled samples" }, samples.map(sampleItem));

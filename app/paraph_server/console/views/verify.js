@@ -19,7 +19,9 @@ export function verifyTab({ writer, signal }) {
   const problem = h("div");
   const waiting = empty(
     "Nothing checked yet",
-    "The decision, the reasons and a picture of the differences appear here.",
+    session.seesSignatures
+      ? "The decision, the reasons and a picture of the differences appear here."
+      : "The decision and the reasons appear here.",
   );
   const result = h("section", { class: "card", "aria-label": "Result", "aria-live": "polite" }, waiting);
   const pad = signaturePad(() => pad.isSigned() && stage(null));
@@ -39,7 +41,7 @@ export function verifyTab({ writer, signal }) {
     // Trying again keeps the key, so that a lost reply does not make the probe a replay of itself.
     const request = {
       form: formOf(["writer_id", writer.id], ["file", file]),
-      query: { picture: true, operating_point: operatingPoint },
+      query: { picture: session.seesSignatures, operating_point: operatingPoint },
       idempotencyKey: newIdempotencyKey(),
       signal,
     };
