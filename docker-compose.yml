@@ -1,4 +1,5 @@
-# `docker compose up` prints the API key at first start. See docs/deployment.md.
+# `docker compose up` prints the API key at first start. After a change to the source, add --build.
+# See docs/deployment.md.
 name: paraph
 
 x-paraph: &paraph
@@ -23,13 +24,19 @@ x-paraph: &paraph
     # Optional. Each is taken from your shell or .env, if it is set there.
     PARAPH_API_KEY:
     PARAPH_ENCRYPTION_KEY:
+    PARAPH_NEW_ENCRYPTION_KEY:
     PARAPH_WORKERS:
     PARAPH_SLOW_WORKERS:
+    PARAPH_DEVICE:
+    PARAPH_QUEUED_JOBS:
+    PARAPH_QUEUED_SLOW_JOBS:
     PARAPH_REQUESTS_PER_MINUTE:
+    PARAPH_WRONG_KEYS_PER_MINUTE:
     PARAPH_FAILED_VERIFICATIONS:
     PARAPH_FAILURE_WINDOW_SECONDS:
     PARAPH_CACHE_MEGABYTES:
     PARAPH_STORAGE_URL:
+    FORWARDED_ALLOW_IPS:
     AWS_ACCESS_KEY_ID:
     AWS_SECRET_ACCESS_KEY:
     AWS_SESSION_TOKEN:

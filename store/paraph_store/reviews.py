@@ -51,6 +51,10 @@ def waiting(
     return _where(connection, *conditions, limit=limit)
 
 
+def of_writer(connection: Connection, writer_uid: str) -> list[StoredReview]:
+    return _where(connection, _rows.c.writer_uid == writer_uid)
+
+
 def settle(connection: Connection, review_id: str, outcome: Kind, key_id: str | None) -> None:
     values = {"outcome": outcome, "settled_by": key_id, "settled_at": time.time()}
     connection.execute(update(_rows).where(_rows.c.id == review_id).values(values))

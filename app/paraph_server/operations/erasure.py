@@ -85,10 +85,12 @@ def export(service: Service, caller: Caller, name: str) -> Iterator[list[tuple[s
         audit.record(service.store, connection, caller, "export", name)
     with service.database.read() as connection:
         results = verifications.of_writer(connection, writer.uid)
+        reviewed = reviews.of_writer(connection, writer.uid)
         trainings = checkpoints.of_writer(connection, writer.uid)
     records = {
         "writer.json": views.writer(service, writer).model_dump(mode="json"),
         "verifications.json": results,
+        "reviews.json": [views.review(item).model_dump(mode="json") for item in reviewed],
         "audit.json": audit.search(service.store, caller.tenant, name, None, _MOST_EVENTS),
     }
     yield [(file, orjson.dumps(record, option=orjson.OPT_INDENT_2)) for file, record in records.items()]

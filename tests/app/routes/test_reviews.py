@@ -1,6 +1,8 @@
 """Who may add a reference, and what waits for a person."""
 
+import io
 import json
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -152,6 +154,8 @@ def test_a_forgery_is_erased_unless_it_is_to_be_learned(api, clerk):
     ]
     assert (len(list(api.folder().iterdir())), api.json("/reviews")["items"]) == (2, [])
     problem(settle(api, erased, "genuine"), 409, "already_settled")
+    exported = json.loads(zipfile.ZipFile(io.BytesIO(api.get("/writers/w/export").content)).read("reviews.json"))
+    assert [(item["id"], item["outcome"]) for item in exported] == [(erased, "forgery"), (kept, "forgery")]
     uid = api.uid()
     api.delete("/writers/w")
     assert rows_of(api.server, uid) == []
