@@ -12,6 +12,7 @@ from PIL import Image
 
 from paraph.errors import SignatureError
 from paraph.io.formats.raster import eight_bit
+from paraph.io.formats.wrapping import has_prefix
 from paraph.limits import MAX_FILE_BYTES, require_at_most
 
 Readable = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | ArrayLike | Mapping[str, Any] | list[Any]
@@ -26,12 +27,12 @@ def content_of(source: Readable) -> bytes | Image.Image:
             return source
         case bytearray() | memoryview():
             return bytes(source)
-        case str() if source.startswith("data:"):
+        case str() if has_prefix(source):
             return source.encode()
         case str() | os.PathLike():
             require_at_most(Path(source).stat().st_size, MAX_FILE_BYTES, "bytes")
             return Path(source).read_bytes()
-        case Mapping() | list():
+        case Mapping() | list() | (str(), str()):
             return orjson.dumps(source, default=_plain)
         case _ if hasattr(source, "read"):
             return bytes(source.read(MAX_FILE_BYTES + 1))

@@ -1,12 +1,9 @@
 """Any file to a clean signature. The content decides the format."""
 
-import base64
-import binascii
 import json
-import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
-from urllib.parse import unquote_to_bytes
 
 from paraph.errors import SignatureError
 from paraph.io.cleaning.image import Cleaned, clean_image
@@ -15,12 +12,14 @@ from paraph.io.formats import (
     inkml,
     iso19794,
     jsignature,
+    json_shapes,
     json_text,
     native,
     pdf,
     raster,
     signature_pad,
     svg,
+    svg_picture,
     table,
     tablet,
     topaz,
@@ -28,22 +27,28 @@ from paraph.io.formats import (
     xml_text,
 )
 from paraph.io.formats.raster import Document, Page
+from paraph.io.formats.wrapping import unwrapped
 from paraph.io.inputs import Readable, content_of
 from paraph.io.mark import MARK
 from paraph.io.options import Crop, ReadOptions, TimeUnit
 from paraph.io.samples import Sample
-from paraph.limits import MAX_FILE_BYTES, MAX_PEN_BYTES, MAX_SIDE, require_at_most
+from paraph.limits import MAX_PEN_BYTES, MAX_SIDE, require_at_most
 from paraph.types import Pixels
 
 # Each reader returns None for what is not its format.
 _IMAGE_READERS = (raster.read, pdf.read)
-_JSON_READERS = (native.read, jsignature.read_native, signature_pad.read, table.read_records)
+_JSON_READERS = (native.read, jsignature.read_native, signature_pad.read, json_shapes.read)
 _XML_READERS = (inkml.read, svg.read)
-_TEXT_READERS = (topaz.read, jsignature.read_base30, tablet.read_svc, tablet.read_hwr, table.read)
+_TEXT_READERS = (
+    topaz.read,
+    jsignature.read_base30,
+    tablet.read_svc,
+    tablet.read_hwr,
+    tablet.read_susig,
+    table.read,
+    table.read_without_header,
+)
 
-_DATA_URL = re.compile(rb"""(?:\xef\xbb\xbf)?\s{0,99}["']?data:(?!image/jsignature)([^,]{0,200}),""", re.IGNORECASE)
-_BARE_BASE64 = (b"iVBORw0KGg", b"/9j/", b"JVBERi0", b"R0lGOD", b"UklGR", b"SUkqA", b"U0RJAC")
-_MOST_ESCAPES = 250_000
 _MOST_PAGES_SEARCHED = 4
 _Source = TypeVar("_Source")
 
@@ -85,78 +90,59 @@ def read(
     """
     options, content = ReadOptions(page, crop, y_up, time_unit), content_of(source)
     if isinstance(content, bytes):
-        return _read_file(_unwrapped(content), options)
+        return _read_file(unwrapped(content), options)
     document = raster.from_pil(content, options)
     cleaned = _read_document(document, options)
     return Sample(cleaned.signature, document.format, cleaned.warnings, content.info.get("Comment") == MARK)
 
 
 def _read_file(data: bytes, options: ReadOptions) -> Sample:
-    marked = MARK.encode() in data
-    if document := _document(data, options):
-        cleaned = _read_document(document, options)
-        return Sample(cleaned.signature, document.format, cleaned.warnings, marked)
-    recording = _recording(data)
-    pen, warnings = clean_pen(recording, options)
+    marked, content = MARK.encode() in data, _content(data, options)
+    if isinstance(content, Document):
+        cleaned = _read_document(content, options)
+        return Sample(cleaned.signature, content.format, cleaned.warnings, marked)
+    pen, warnings = clean_pen(content, options)
     if options.crop or options.page not in (None, 1):
         warnings.append("page and crop apply only to images, and were ignored.")
-    return Sample(pen, recording.format, warnings, marked or recording.synthetic)
+    return Sample(pen, content.format, warnings, marked or content.synthetic)
 
 
 def view_page(data: bytes, page: int | None = None) -> tuple[Pixels, int]:
     """A page as it is, upright and shrunk to fit MAX_SIDE, for choosing a crop; and the number of pages."""
     options = ReadOptions(page)
-    document = _document(_unwrapped(data), options)
-    if document is None:
+    document = _content(unwrapped(data), options)
+    if not isinstance(document, Document):
         raise SignatureError("unknown_format", "The file is not an image or a PDF.")
     chosen = document.page(options.page_index(document.pages))
     return chosen.view(chosen.box), document.pages
 
 
-def _document(data: bytes, options: ReadOptions) -> Document | None:
+def _content(data: bytes, options: ReadOptions) -> Document | Recording:
     if not data or data.isspace():
         raise SignatureError("blank", "The file is empty.")
     unsupported.refuse_if_known(data)
-    return next(filter(None, (reader(data, options) for reader in _IMAGE_READERS)), None)
-
-
-def _unwrapped(data: bytes) -> bytes:
-    """The file inside a data URL or base64 text."""
-    require_at_most(len(data), MAX_FILE_BYTES, "bytes")
-    url = _DATA_URL.match(data)
-    if not url and not data.startswith(_BARE_BASE64):
-        return data
-    body = data[url.end() if url else 0 :].rstrip(b"\"'\r\n\t ")
-    if b"%" in body:
-        require_at_most(body.count(b"%"), _MOST_ESCAPES, "escapes")
-        body = unquote_to_bytes(body)
-    if url and not url[1].lower().endswith(b"base64"):
-        return body
-    try:
-        # Form encoding turns + into a space.
-        return base64.b64decode(body.translate(bytes.maketrans(b" -_", b"++/")) + b"==")
-    except binascii.Error:
-        raise SignatureError("damaged", "The base64 text is damaged or cut short.") from None
-
-
-def _recording(data: bytes) -> Recording:
+    if document := next(filter(None, (reader(data, options) for reader in _IMAGE_READERS)), None):
+        return document
     require_at_most(len(data), MAX_PEN_BYTES, "bytes")
     if recording := iso19794.read(data):
         return recording
     text = data.decode(json.detect_encoding(data), "replace")
     if json_text.looks_like_json(text):
-        problem = 'The JSON is not native ({"strokes": [...]}), signature_pad or jSignature data.'
+        problem = 'The JSON is not native ({"strokes": [...]}), and holds no other array of points.'
         return _first(_JSON_READERS, json_text.parse(text), problem)
     if text.lstrip().startswith("<"):
-        return _first(_XML_READERS, xml_text.parse(text), "The XML is not InkML or SVG.")
+        readers = (*_XML_READERS, partial(svg_picture.read, options=options))
+        return _first(readers, xml_text.parse(text), "The XML is not InkML or SVG.")
     problem = "The file is not an image, a PDF or pen data in a known format. A table needs a header naming x and y."
     return _first(_TEXT_READERS, text, problem)
 
 
-def _first(readers: Iterable[Callable[[_Source], Recording | None]], source: _Source, problem: str) -> Recording:
+def _first(
+    readers: Iterable[Callable[[_Source], Document | Recording | None]], source: _Source, problem: str
+) -> Document | Recording:
     for reader in readers:
-        if recording := reader(source):
-            return recording
+        if content := reader(source):
+            return content
     raise SignatureError("unknown_format", problem)
 
 

@@ -6,6 +6,7 @@ from os import PathLike
 from PIL import Image
 
 from paraph.errors import SignatureError, naming
+from paraph.io.formats.wrapping import has_prefix
 from paraph.io.inputs import Readable
 from paraph.io.quality import require_enrollable
 from paraph.io.reading import read
@@ -44,4 +45,4 @@ def real_signatures(given: Iterable[Specimen], kind: Kind = "genuine") -> list[S
 
 
 def _is_path(given: Specimen) -> bool:
-    return isinstance(given, str) and not given.startswith("data:")
+    return isinstance(given, str) and not has_prefix(given)

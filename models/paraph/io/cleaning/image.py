@@ -7,7 +7,7 @@ import numpy as np
 
 from paraph.errors import SignatureError
 from paraph.ink.framing import framed
-from paraph.io.cleaning import marks, paper, printed
+from paraph.io.cleaning import black_canvas, marks, paper, printed
 from paraph.io.cleaning.marks import Marks
 from paraph.io.cleaning.outlying import Flags
 from paraph.io.options import Box
@@ -26,6 +26,7 @@ class Cleaned:
 
 
 def clean_image(picture: Pixels) -> Cleaned:
+    picture = black_canvas.on_paper(picture)
     if picture.ndim == 3 and not np.diff(picture[::3, ::3]).any():
         picture = paper.lightness(picture)
     if picture.max() < _LEAST_CONTRAST:

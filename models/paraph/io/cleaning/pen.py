@@ -1,12 +1,13 @@
 """From a device's recording to the points that were written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from paraph.errors import SignatureError
 from paraph.geometry import clock
 from paraph.io.cleaning.outlying import Flags, outlying
+from paraph.io.cleaning.separators import separators
 from paraph.io.cleaning.time_units import milliseconds
 from paraph.io.options import ReadOptions, TimeUnit
 from paraph.limits import MAX_POINTS, MAX_STROKES, require_at_most
@@ -41,7 +42,8 @@ def stroke_numbers(lengths: list[int]) -> Ints:
 
 
 def clean_pen(recording: Recording, options: ReadOptions) -> tuple[PenSignature, list[str]]:
-    channels, warnings = _checked(recording.channels), list[str]()
+    recording = _split_at_separators(replace(recording, channels=_checked(recording.channels)))
+    channels, warnings = recording.channels, list[str]()
     if "t" in channels:
         t = milliseconds(channels.pop("t"), options.time_unit or recording.time_unit, warnings)
         channels |= {} if t is None else {"t": t}
@@ -86,6 +88,19 @@ def _checked(channels: dict[str, Floats]) -> dict[str, Floats]:
             message = f"The {name} of point {usable.argmin() + 1} is missing, infinite or absurdly large."
             raise SignatureError("invalid_pen_data", message)
     return {name: values.astype(np.float64) for name, values in channels.items()}
+
+
+def _split_at_separators(recording: Recording) -> Recording:
+    marks = separators(recording.channels["x"], recording.channels["y"])
+    if not marks.any():
+        return recording
+    stroke = (np.cumsum(marks) + (0 if recording.stroke is None else recording.stroke))[~marks]
+    return replace(
+        recording,
+        channels={name: values[~marks] for name, values in recording.channels.items()},
+        stroke=None if recording.stroke is None and stroke[0] == stroke[-1] else stroke,
+        down=None if recording.down is None else recording.down[~marks],
+    )
 
 
 def _starts(stroke: Ints) -> Ints:

@@ -10,10 +10,12 @@ from paraph.types import Floats
 MILLISECONDS: dict[TimeUnit, float] = {"s": 1e3, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
 _UNIT_NAMES = {"s": "seconds", "us": "microseconds", "ns": "nanoseconds"}
 _LATEST_START_MS = 1e6  # a later start is epoch time or uptime
+_COUNTER = 2**16
 
 
 def milliseconds(t: Floats, unit: TimeUnit | None, warnings: list[str]) -> Floats | None:
     """None if the clock says nothing about the movement."""
+    t = _unwrapped(t)
     steps = np.diff(t)
     if not ticks(t, np.array([0])):
         return None
@@ -26,6 +28,13 @@ def milliseconds(t: Floats, unit: TimeUnit | None, warnings: list[str]) -> Float
     if unit == "ms" and abs(t[0]) < _LATEST_START_MS:
         return t
     return np.round((t - float(t[0])) * MILLISECONDS[unit], 3)
+
+
+def _unwrapped(t: Floats) -> Floats:
+    """A 16-bit counter, such as a Wacom STU pad's, starts again at 65,536."""
+    wraps = np.diff(t, prepend=t[0]) < -0.9 * _COUNTER
+    wrapped = 0 <= t[-1] < t[0] and t.max() < _COUNTER
+    return t + _COUNTER * np.cumsum(wraps) if wrapped else t
 
 
 def _evident_unit(steps: Floats) -> TimeUnit:

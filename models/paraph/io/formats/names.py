@@ -6,15 +6,16 @@ from functools import lru_cache
 from paraph.io.options import TimeUnit
 
 _ALIASES = {
-    "x": "x posx xpos positionx xposition xcoord xcoordinate coordx penx clientx offsetx",
-    "y": "y posy ypos positiony yposition ycoord ycoordinate coordy peny clienty offsety",
-    "t": "t time timestamp elapsed elapsedtime",
-    "pressure": "pressure p f force press penpressure",
+    "x": "x posx xpos positionx xposition xcoord xcoordinate coordx penx clientx offsetx locationx",
+    "y": "y posy ypos positiony yposition ycoord ycoordinate coordy peny clienty offsety locationy",
+    "t": "t time timestamp elapsed elapsedtime tstamp timecount",
+    "pressure": "pressure p f force press pres penpressure",
     "azimuth": "azimuth az azimuthangle",
     "altitude": "altitude alt elevation altitudeangle",
     "stroke": "stroke strokeid strokeindex strokeno strokenumber strokenum trace traceid",
-    "down": "down pendown isdown pen button buttonstatus penstatus penstate status state contact touch event type",
-    "up": "up penup hover inair eos endofstroke",
+    "down": "down pendown isdown pen button buttonstatus penstatus penstate status state contact touch sw "
+    "event type action phase",
+    "up": "up penup hover inair eos endofstroke endpts",
     "signature": "signature signatureid writer writerid user userid",
     "velocityx": "velocityx",
     "velocityy": "velocityy",

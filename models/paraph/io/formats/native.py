@@ -8,17 +8,19 @@ import orjson
 from paraph.errors import SignatureError
 from paraph.io.cleaning.pen import Recording, stroke_numbers
 from paraph.io.formats import names
+from paraph.io.formats.json_search import MOST_KEYS, are_plain
 from paraph.limits import require_at_most
 from paraph.types import OPTIONAL_CHANNELS, Floats, PenSignature
 
 CHANNELS = ("x", "y", *OPTIONAL_CHANNELS)
-_MOST_KEYS = 64  # of a stroke, or of its points
 
 
 def read(document: object) -> Recording | None:
     if isinstance(document, dict):
         document = document.get("pen", document)  # a sample as the service returns it
     if not isinstance(document, dict) or "strokes" not in document:
+        return None
+    if isinstance(document["strokes"], list) and not are_plain(document["strokes"]):
         return None
     return from_strokes("native", document["strokes"], synthetic=document.get("synthetic") is True)
 
@@ -43,7 +45,7 @@ def from_strokes(format_name: str, strokes: object, *, synthetic: bool = False) 
 
 def _channels(stroke: object, number: int) -> dict[str, Floats]:
     if isinstance(stroke, dict):
-        require_at_most(len(stroke), _MOST_KEYS, "keys")
+        require_at_most(len(stroke), MOST_KEYS, "keys")
         stroke = stroke.get("points", stroke)
     if isinstance(stroke, list):
         stroke = _columns(stroke, number)
@@ -64,7 +66,7 @@ def _channels(stroke: object, number: int) -> dict[str, Floats]:
 def _columns(points: list[Any], number: int) -> dict[str, list[Any]]:
     if all(isinstance(point, dict) for point in points):
         keys = dict.fromkeys(key for point in points for key in point)
-        require_at_most(len(keys), _MOST_KEYS, "keys")
+        require_at_most(len(keys), MOST_KEYS, "keys")
         by_meaning = {name: key for key in keys if (name := names.meaning(key)) in CHANNELS}
         if points and "x" not in by_meaning:
             raise _invalid(f"The points of stroke {number} have no x.")

@@ -2,21 +2,28 @@
 
 import json
 import math
-import resource
 import sys
 
 import pypdfium2 as pdfium
 
 from paraph.errors import SignatureError
+from paraph.io.formats.child import limit_own_memory
 from paraph.io.options import ReadOptions
-from paraph.limits import MAX_PAGES, MAX_PDF_MEMORY, MAX_PIXELS, require_at_most
+from paraph.limits import MAX_PAGES, MAX_PIXELS, require_at_most
 
 _PIXELS_A_POINT = 300 / 72
 _MOST_DRAWN_PIXELS = 16_000_000
 
 
+class _WithWidgets(pdfium.PdfDocument):  # type: ignore[misc]
+    """PDFium draws widgets only for a form, and some signing tools add a widget without declaring one."""
+
+    def get_formtype(self) -> int:
+        return int(super().get_formtype() or pdfium.raw.FORMTYPE_ACRO_FORM)
+
+
 def _draw(data: bytes, options: ReadOptions) -> tuple[dict[str, object], bytes]:
-    document = pdfium.PdfDocument(data)
+    document = _WithWidgets(data)
     document.init_forms()
     require_at_most(len(document), MAX_PAGES, "pages")
     page = document[options.page_index(len(document))]
@@ -38,14 +45,14 @@ def _scale(page: pdfium.PdfPage) -> float:
         require_at_most(math.prod(picture.get_px_size()), MAX_PIXELS, "pixels")
     if len(objects) != 1 or not pictures or pdfium.raw.FPDFPage_GetAnnotCount(page):
         return _PIXELS_A_POINT
-    left, bottom, right, top = pictures[0].get_bounds()
-    return math.sqrt(math.prod(pictures[0].get_px_size()) / max((right - left) * (top - bottom), 1)) or _PIXELS_A_POINT
+    # A fax's pixels are not square, and the finer direction must lose none.
+    matrix, (columns, rows) = pictures[0].get_matrix(), pictures[0].get_px_size()
+    across, down = max(math.hypot(matrix.a, matrix.b), 1), max(math.hypot(matrix.c, matrix.d), 1)
+    return float(max(columns / across, rows / down)) or _PIXELS_A_POINT
 
 
 def main() -> None:
-    if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_PDF_MEMORY, MAX_PDF_MEMORY))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit_own_memory()
     reply: dict[str, object]
     pixels = b""
     try:

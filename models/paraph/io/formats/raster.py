@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
+from numbers import Real
 
 import cv2
 import numpy as np
@@ -43,6 +44,7 @@ _MOST_READS = 250_000
 _UNIT_RANGE = 1.5  # resampling overshoots a white of 1
 _BAND = 128  # rows of the result that are converted at a time
 _NEW_SUBFILE_TYPE, _THUMBNAIL = 254, 1
+_PLACEHOLDER_DPI = (0, 1, 72, 96)  # what encoders write when nobody tells them
 
 
 @dataclass(frozen=True)
@@ -214,7 +216,14 @@ def _opaque(rgba: Pixels) -> Pixels:
 
 def _pixel_tallness(image: Image.Image) -> float:
     """A fax's pixels are twice as tall as they are wide."""
-    across, down = map(float, image.info.get("dpi") or image.info.get("resolution") or (1, 1))
+    info, exif = image.info, image.getexif()
+    # For a JPEG with no unit of its own, Pillow gives the horizontal EXIF resolution for both directions.
+    own = info.get("jfif_density") or info.get("dpi") or info.get("resolution") or info.get("aspect") or (1, 1)
+    across, down = map(float, own)
+    tagged = exif.get(ExifTags.Base.XResolution), exif.get(ExifTags.Base.YResolution)
+    unstated = across == down and any(abs(across - dpi) < 0.5 for dpi in _PLACEHOLDER_DPI)
+    if unstated and all(isinstance(value, Real) for value in tagged):
+        across, down = (float(value or 0) for value in tagged)
     ratio = across / down if down else 1.0
     return ratio if 0.2 < ratio < 5 and abs(ratio - 1) > 0.01 else 1.0
 

@@ -1,12 +1,14 @@
 """What signature_pad's toData() returns: arrays of points in version 2, groups with `points` in 3 to 5."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import orjson
 
 from paraph.errors import SignatureError
 from paraph.io.cleaning.pen import Recording
+from paraph.io.formats.json_search import are_plain
 from paraph.io.formats.native import from_strokes, plain
 from paraph.types import PenSignature
 
@@ -18,19 +20,25 @@ _STYLE = {
     "velocityFilterWeight": 0.7,
     "compositeOperation": "source-over",
 }
+# As signature_pad, react-sketch-canvas and react-native-sketch-canvas mark an eraser's stroke.
+_ERASERS = (("compositeOperation", "destination-out"), ("drawMode", False), ("color", "#00000000"))
 
 
 def read(document: object) -> Recording | None:
     if not isinstance(document, list):
         return None
     groups = [group for group in document if isinstance(group, dict) and "points" in group]
-    if not groups and not all(isinstance(stroke, list) for stroke in document):
+    if not (groups or all(isinstance(stroke, list) for stroke in document)) or not are_plain(document):
         return None
-    if any(group.get("compositeOperation") == "destination-out" for group in groups):
-        raise SignatureError("invalid_pen_data", "Part of the drawing was erased. Clear the pad and sign again.")
+    require_unerased(groups)
     recording = from_strokes("signature_pad", document, synthetic=any(g.get("synthetic") is True for g in groups))
     # The pad draws every point that it keeps, whatever its pressure.
     return replace(recording, down=np.ones(len(recording.channels["x"]), bool))
+
+
+def require_unerased(strokes: list[dict[str, Any]]) -> None:
+    if any(stroke.get(key) == value for stroke in strokes for key, value in _ERASERS):
+        raise SignatureError("invalid_pen_data", "Part of the drawing was erased. Clear the pad and sign again.")
 
 
 def write(pen: PenSignature, synthetic: bool) -> bytes:

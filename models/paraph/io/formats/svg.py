@@ -1,15 +1,16 @@
-"""SVG. Ours carries its points as InkML metadata. From anyone else's, stroked paths give the shape."""
+"""SVG. Ours carries its points as InkML metadata. From anyone else's, strokes give the shape."""
 
-import re
+import math
 from xml.etree.ElementTree import Element
 
 import numpy as np
 from fontTools.pens.basePen import BasePen
 from fontTools.svgLib.path import parse_path
+from fontTools.svgLib.path.arc import EllipticalArc
 
 from paraph.errors import SignatureError
 from paraph.io.cleaning.pen import Recording
-from paraph.io.formats import inkml
+from paraph.io.formats import inkml, svg_paint
 from paraph.io.formats.native import from_strokes
 from paraph.limits import MAX_POINTS, require_at_most
 from paraph.types import PenSignature
@@ -17,8 +18,7 @@ from paraph.types import PenSignature
 Point = tuple[float, float]
 _PIECES_A_CURVE = 4
 _WIDTH_PX = 600
-_NOT_UNDERSTOOD = ("text", "image", "use", "line", "polygon", "defs")
-_UNFILLED = re.compile(r"""fill\W{1,4}(?:none|transparent)""")
+_SAME_PLACE = 1e-3  # relative coordinates add up with rounding errors
 
 
 class _Strokes(BasePen):  # type: ignore[misc]
@@ -30,12 +30,12 @@ class _Strokes(BasePen):  # type: ignore[misc]
         self.points = 0
 
     def _moveTo(self, point: Point) -> None:
-        if not self.strokes or self.strokes[-1][-1] != list(point):
+        if not self.strokes or math.dist(self.strokes[-1][-1], point) > _SAME_PLACE:
             self.strokes.append([])
             self._lineTo(point)
 
     def _lineTo(self, point: Point) -> None:
-        if self.strokes[-1][-1:] != [list(point)]:
+        if not self.strokes[-1] or not math.dist(self.strokes[-1][-1], point) < 1e-9:
             self.strokes[-1].append(list(point))
         self.points += 1
         require_at_most(self.points, MAX_POINTS, "points")
@@ -48,19 +48,20 @@ class _Strokes(BasePen):  # type: ignore[misc]
             self._lineTo((x, y))
         self._lineTo(end)
 
+    def arcTo(self, rx: float, ry: float, rotation: float, large: bool, sweep: bool, end: Point) -> None:
+        """An arc with no radius is a line, which fontTools would leave out."""
+        if rx and ry:
+            start = complex(*self.strokes[-1][-1])
+            EllipticalArc(start, rx, ry, rotation, large, sweep, complex(*end)).draw(self)
+        self.lineTo(end)
+
 
 def read(root: Element) -> Recording | None:
     if root.tag != "svg":
         return None
-    shapes = [element for element in root.iter() if element.tag in ("path", "polyline", "circle")]
-    unfilled = any(_UNFILLED.search(str(element.attrib)) for element in root.iter())
-    if any(
-        "transform" in e.attrib or (e.tag in _NOT_UNDERSTOOD and (len(e) or e.attrib.keys() - {"id"}))
-        for e in root.iter()
-    ) or (not unfilled and any(shape.tag == "path" for shape in shapes)):
-        raise SignatureError(
-            "unsupported_format", "The SVG has filled outlines, transforms, text or pictures. Export it as a PNG."
-        )
+    shapes = svg_paint.strokes_of(root)
+    if shapes is None:
+        return None
     paths = [_path_data(shape) for shape in shapes]
     require_at_most(sum(map(len, paths)) // 40, MAX_POINTS, "points")
     pen = _Strokes()
@@ -77,6 +78,8 @@ def read(root: Element) -> Recording | None:
 def _path_data(shape: Element) -> str:
     if shape.tag == "circle":  # a dot
         return f"M {shape.get('cx', 0)} {shape.get('cy', 0)}"
+    if shape.tag == "line":
+        return "M " + " ".join(shape.get(name, "0") for name in ("x1", "y1", "x2", "y2"))
     return shape.get("d", "") if shape.tag == "path" else f"M {shape.get('points', '')}"
 
 

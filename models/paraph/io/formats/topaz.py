@@ -12,13 +12,15 @@ from paraph.types import Ints
 
 _HEX = re.compile(r"[0-9A-Fa-f]{12}[0-9A-Fa-f\r\n]*+")
 _TWO_COUNTS = re.compile(rb"(\d{1,9})\r\n(\d{1,9})\r\n")
+_LEAST_INFO = 34  # bytes: a length and a key for the time stamp, and the same for the annotation
 
 
 def read(text: str) -> Recording | None:
-    if not _HEX.fullmatch(text.strip()):
+    text = text.strip().strip('"')
+    if not _HEX.fullmatch(text):
         return None
     try:
-        data = bytes.fromhex(text.strip().replace("\r", "").replace("\n", ""))
+        data = bytes.fromhex(text.replace("\r", "").replace("\n", ""))
         counts = _TWO_COUNTS.match(data)
         points, lengths = _plain(data, int(counts[1]), int(counts[2])) if counts else _compressed(data)
     except SignatureError:
@@ -26,7 +28,7 @@ def read(text: str) -> Recording | None:
     except (ValueError, OverflowError, struct.error):
         raise SignatureError(
             "invalid_pen_data",
-            "The Topaz SigString is encrypted, cut short or lossily compressed. "
+            "The Topaz SigString is encrypted or cut short. "
             "Export it with encryption mode 0 and compression mode 0 or 1.",
         ) from None
     x, y = points.T.astype(np.float64)
@@ -34,11 +36,12 @@ def read(text: str) -> Recording | None:
 
 
 def _plain(data: bytes, points: int, strokes: int) -> tuple[Ints, list[int]]:
-    """The two counts, `x y` lines, then the index at which each stroke starts."""
+    """The two counts, `x y` lines, then the index at which each stroke starts. What follows is not the pen's."""
     require_at_most(points, MAX_POINTS, "points")
     require_at_most(strokes, MAX_STROKES, "strokes")
     expected = 2 * points + strokes
-    numbers = np.array([int(word) for word in data.split(maxsplit=2 + expected)[2:]], np.int64)
+    lines = data.split(b"\r\n", 2 + points + strokes)[2 : 2 + points + strokes]
+    numbers = np.array([int(word) for line in lines for word in line.split(maxsplit=2)], np.int64)
     lengths = np.diff(numbers[2 * points :], append=points)
     if len(numbers) != expected or lengths.sum() != points or (lengths < 0).any() or (lengths > points).any():
         raise ValueError
@@ -56,6 +59,6 @@ def _compressed(data: bytes) -> tuple[Ints, list[int]]:
         strokes.append(np.cumsum(np.vstack([[x, y], steps]), axis=0))
         offset += 6 + steps.size
         require_at_most(len(strokes) - 1, MAX_STROKES, "strokes")
-    if offset != len(data):
+    if 0 < len(data) - offset < _LEAST_INFO:
         raise ValueError
     return np.concatenate(strokes), [len(stroke) for stroke in strokes]

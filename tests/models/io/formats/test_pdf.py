@@ -5,7 +5,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
-from paraph.io.formats import pdf
+from paraph.io.formats import child
 from tests.support.signature_files import likeness, reading_of, refusal, saved, scan
 
 TEXT = "".join(
@@ -59,5 +59,5 @@ def test_a_damaged_file_is_refused():
 
 
 def test_a_page_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(pdf, "MAX_PDF_SECONDS", 0.01)
+    monkeypatch.setattr(child, "MAX_DRAWING_SECONDS", 0.01)
     assert refusal(one_page(TEXT.encode())).code == "too_complex"
