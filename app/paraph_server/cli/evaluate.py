@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paraph.io.folders import find_writers
+from paraph.io.folders import Survey
 from paraph_server.cli.output import (
     counted,
     json_option,
@@ -18,8 +18,8 @@ from paraph_server.cli.output import (
     progress_bars,
     say,
     warn,
-    warn_of_ignored,
 )
+from paraph_server.cli.survey import Surveyor, dry_run_option, layout_options, print_files
 
 if TYPE_CHECKING:
     from paraph.evaluation.classifiers import ClassifierName
@@ -69,6 +69,8 @@ def _share(text: str) -> float:
     help="The small model that is trained on the samples.",
 )
 @click.option("--no-synthesis", is_flag=True, help="Measure only the verifier, which is much quicker.")
+@layout_options
+@dry_run_option
 @json_option
 def evaluate(
     corpus: Path,
@@ -81,16 +83,24 @@ def evaluate(
     model: str,
     classifier: "ClassifierName",
     no_synthesis: bool,
+    surveyor: Surveyor,
+    dry_run: bool,
     as_json: bool,
 ) -> None:
     """Measure error rates on your own signatures.
 
-    CORPUS holds <writer>/genuine/* and, for skilled forgeries, <writer>/forgery/*.
+    CORPUS holds <writer>/genuine/* and, for skilled forgeries, <writer>/forgery/*, or is laid out in any
+    other way that `paraph augment` reads.
     """
+    survey = surveyor.survey(corpus, most=most)
+    if dry_run:
+        print_files(survey, as_json)
+        return
+
     from paraph.evaluation import page, report
 
     with _progress() as tick:
-        writers = _read(corpus, most, tick)
+        writers = _read(survey, tick)
         typical = sorted(len(writer.genuine) for writer in writers)[(len(writers) - 1) // 2]
         counts = sorted(set(references or (1, max(1, min(_USUAL_REFERENCES, typical - 1)))))
         plan = report.Plan(counts, draws, first, verifier, None if no_synthesis else model, classifier)
@@ -129,7 +139,8 @@ def evaluate(
 )
 @_draws_option
 @_verifier_option
-@click.option("--dry-run", is_flag=True, help="Show the thresholds without storing them.")
+@layout_options
+@click.option("--dry-run", is_flag=True, help="Show the writers and the thresholds, and store nothing.")
 @click.option("--reset", is_flag=True, help="Return to the default thresholds.")
 @json_option
 def calibrate(
@@ -138,6 +149,7 @@ def calibrate(
     against: "ProbeKind",
     draws: int,
     verifier: str,
+    surveyor: Surveyor,
     dry_run: bool,
     reset: bool,
     as_json: bool,
@@ -157,8 +169,9 @@ def calibrate(
     if corpus is None:
         calibration.clear(open_store())
         return print_json({"reset": True}) if as_json else say("The default thresholds apply again.")
+    survey = surveyor.survey(corpus)
     with _progress() as tick:
-        writers = _read(corpus, None, tick)
+        writers = _read(survey, tick)
         fitted = fit(writers, rate, against, verifier=verifier, draws=draws, tick=tick)
     modality = modality_of(writers)
     if not dry_run:
@@ -191,13 +204,11 @@ def _progress() -> Iterator["Tick"]:
         yield tick
 
 
-def _read(corpus: Path, most: int | None, tick: "Tick") -> list["Writer"]:
+def _read(survey: Survey, tick: "Tick") -> list["Writer"]:
     from paraph.evaluation.scores import without_duplicates
     from paraph.io.corpus import read_writer
 
-    survey = find_writers(corpus)
-    warn_of_ignored(survey)
-    found, writers = survey.writers[:most], []
+    found, writers = survey.writers, []
     for files in found:
         writers.append(without_duplicates(read_writer(files)))
         tick("Reading", len(found))

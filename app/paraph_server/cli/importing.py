@@ -1,15 +1,19 @@
+import functools
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import click
 
-from paraph.io.folders import WriterFiles, find_writers
+from paraph.io.folders import WriterFiles
 from paraph_client import JobFailedError, Paraph, ReadOptions, RefusedError
 from paraph_client.replies import Kind
 from paraph_server.cli import options as shared
-from paraph_server.cli.output import Exit, Failure, counted, print_json, progress_bars, say, warn, warn_of_ignored
+from paraph_server.cli.output import Exit, Failure, counted, print_json, progress_bars, say, warn
 from paraph_server.cli.remote import connected
+from paraph_server.cli.survey import Surveyor, dry_run_option, layout_options, print_files
 
 _TOO_LARGE = ("too_many_files", "too_many_bytes")
 
@@ -101,6 +105,20 @@ class Importer:
         return False
 
 
+def _or_dry_run(command: Callable[..., None]) -> Callable[..., None]:
+    """A dry run needs neither a service nor a key, so it ends before the command connects."""
+
+    @dry_run_option
+    @functools.wraps(command)
+    def chosen(dry_run: bool, **given: Any) -> None:  # noqa: ANN401
+        if dry_run:
+            print_files(given["surveyor"].survey(given["folder"], given["reading"]), given["as_json"])
+        else:
+            command(**given)
+
+    return chosen
+
+
 @click.command("import")
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--prefix", default="", help="Put before each writer's id, to keep two collections apart.")
@@ -110,7 +128,9 @@ class Importer:
 @shared.model
 @shared.training_options
 @shared.read_options
+@layout_options
 @click.option("--jobs", "-j", "uploads", type=click.IntRange(1, 64), default=4, help="Writers to upload at once.")
+@_or_dry_run
 @connected
 def import_folder(
     paraph: Paraph,
@@ -122,6 +142,7 @@ def import_folder(
     model: str | None,
     options: dict[str, str],
     reading: ReadOptions,
+    surveyor: Surveyor,
     uploads: int,
     as_json: bool,
 ) -> None:
@@ -129,8 +150,7 @@ def import_folder(
 
     Running it again stores nothing twice. The exit status is 3 if some files or writers were left out.
     """
-    survey = find_writers(folder)
-    warn_of_ignored(survey)
+    survey = surveyor.survey(folder, reading)
     importer = Importer(paraph, prefix, forgeries, train, model, options, reading)
     with progress_bars() as bars:
         pool = ThreadPoolExecutor(uploads)

@@ -3,33 +3,19 @@
 import hashlib
 import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePath
 
 from paraph.errors import ModelError, SignatureError
+from paraph.io.layouts.described import Layout, described
+from paraph.io.layouts.inferred import ADVICE, inferred
 
 # `paraph augment` leaves this file in its output, which is then never mistaken for input.
 JOURNAL_NAME = ".paraph-augment.jsonl"
 
 _NEVER_SIGNATURES = re.compile(r"\..*|thumbs\.db|desktop\.ini|__macosx|__pycache__|(readme|licen[cs]e)(\.\w+)?", re.I)
-_FORGED = "forg|forged|forgery|forgeries|fake|fakes|skilled"
-_GENUINE = "genuine|genuines|real|org|original|originals|reference|references"
-# "forgery", CEDAR's "full_forg", and "017_forg" beside "017".
-_LABEL_FOLDER = re.compile(rf"(?:full_|(?P<owner>.+?)[-_ ])??(?:(?P<forged>{_FORGED})|{_GENUINE})", re.I)
-_FORGED_FILE = re.compile(rf"(?<![a-z])(?:{_FORGED})(?![a-z])", re.I)
-_CORPUS_NAMES = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        r"(?:original|(?P<forged>forgeries))_(?P<writer>\d+)_\d+",  # CEDAR
-        r"(?P<writer>U\d+)S(?:0?\d|1\d|20|(?P<forged>\d+))",  # SVC2004: samples 21 to 40 are forged
-        r"(?P<writer>[BH]-S-\d+)-(?:G|(?P<forged>F))-\d+",  # BHSig260
-        r"c(?P<forged>f)?-(?P<writer>\d+)-\d+",  # GPDS
-    )
-]
+_SUMMARISED = 5  # writers
 
 
 @dataclass(frozen=True)
@@ -46,40 +32,40 @@ class Survey:
     writers: list[WriterFiles]
     ignored: list[Path]
 
+    def summary(self) -> str:
+        """The totals, and the first few writers with a file of each kind."""
+        genuine, forged = (sum(len(getattr(one, kind)) for one in self.writers) for kind in ("genuine", "forgeries"))
+        count = len(self.writers)
+        lines = [f"Found {count:,} writer{'s' * (count != 1)}, with {genuine:,} genuine and {forged:,} forged in all."]
+        for writer in self.writers[:_SUMMARISED]:
+            kinds = ("genuine", writer.genuine), ("forged", writer.forgeries)
+            parts = (f"{len(paths):,} {kind}" + (f" (first {paths[0]})" if paths else "") for kind, paths in kinds)
+            lines.append(f"  {writer.id}: {', '.join(parts)}")
+        return "\n".join(lines + [f"  and {count - _SUMMARISED:,} more"] * (count > _SUMMARISED))
 
-class _Owner(NamedTuple):
-    folders: tuple[str, ...]
-    named: str | None
+    def listing(self) -> Iterator[tuple[str | None, str, Path]]:
+        """Every file, after its writer and its kind."""
+        for writer in self.writers:
+            yield from ((writer.id, "genuine", path) for path in writer.genuine)
+            yield from ((writer.id, "forgery", path) for path in writer.forgeries)
+        yield from ((None, "ignored", path) for path in self.ignored)
 
 
-def find_writers(root: Path) -> Survey:
-    """Each folder is a writer, unless its name is a label or its files carry a corpus's names."""
-    found: dict[_Owner, list[tuple[Path, bool]]] = defaultdict(list)
-    labelled = set()
-    all_forged = bool(
-        (label := _LABEL_FOLDER.fullmatch(root.resolve().name)) and label["forged"] and not label["owner"]
-    )
-    for path in files_under(root):
-        owner, forged = _classify(path.relative_to(root))
-        found[owner].append((path, forged or all_forged))
-        if path.parent != root and _LABEL_FOLDER.fullmatch(path.parent.name):
-            labelled.add(owner)
-    if not found:
+def find_writers(root: Path, layout: Layout = ()) -> Survey:
+    """With no `layout`, the names of the folders and files tell."""
+    files = [PurePath(path.relative_to(root)) for path in files_under(root)]
+    if not files:
         raise SignatureError("no_files", f"{root} holds no files.")
-
-    above = {owner.folders[:depth] for owner in found for depth in range(len(owner.folders) + bool(owner.named))}
-    loose = [owner for owner in found if owner.named is None and owner.folders in above and owner not in labelled]
-    ignored = [path for owner in loose for path, _ in found.pop(owner)]
-
-    writers = [
-        WriterFiles(
-            id=name,
-            genuine=[path for path, forged in found[owner] if not forged],
-            forgeries=[path for path, forged in found[owner] if forged],
-        )
-        for name, owner in _name(list(found), root).items()
-    ]
-    return Survey(sorted(writers, key=lambda writer: natural_order(writer.id)), ignored)
+    labels = described(root, files, layout) if layout else inferred(root, files)
+    if not labels:
+        raise SignatureError("ambiguous_layout", f"Nothing says which files in {root} are genuine. {ADVICE}")
+    writers: dict[str, WriterFiles] = {}
+    for path in filter(labels.__contains__, files):
+        name, forged = labels[path]
+        writer = writers.setdefault(name, WriterFiles(name))
+        (writer.forgeries if forged else writer.genuine).append(root / path)
+    ignored = [root / path for path in files if path not in labels]
+    return Survey([writers[name] for name in sorted(writers, key=natural_order)], ignored)
 
 
 def files_under(folder: Path, _above: frozenset[Path] = frozenset()) -> Iterator[Path]:
@@ -99,44 +85,6 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     """Sorts "2.png" before "10.png"."""
     parts = re.split(r"(\d+)", name.casefold())
     return [int(part) if position % 2 else part for position, part in enumerate(parts)], name
-
-
-def _classify(relative: Path) -> tuple[_Owner, bool]:
-    folders, labels = [], []
-    for folder in relative.parent.parts:
-        label = _LABEL_FOLDER.fullmatch(folder)
-        if label:
-            labels.append(bool(label["forged"]))
-        if owner := label["owner"] if label else folder:
-            folders.append(owner)
-    name = next((match for pattern in _CORPUS_NAMES if (match := pattern.fullmatch(relative.stem))), None)
-    named_forged = bool(name["forged"] if name else _FORGED_FILE.search(relative.stem))
-    return _Owner(tuple(folders), name["writer"].upper() if name else None), any(labels) if labels else named_forged
-
-
-def _own_name(root: Path) -> str:
-    """The files in writer-1/genuine are writer-1's."""
-    folder = root.resolve()
-    label = _LABEL_FOLDER.fullmatch(folder.name)
-    return (label["owner"] or folder.parent.name if label else folder.name) or "writer"
-
-
-def _name(owners: list[_Owner], root: Path) -> dict[str, _Owner]:
-    """An id is what tells a writer's path from the others'."""
-    sharing = Counter(owner.folders for owner in owners)
-    paths = [
-        (*folders, named) if named and (not folders or sharing[folders] > 1) else folders or (_own_name(root),)
-        for folders, named in owners
-    ]
-    levels = zip(*(path[:-1] for path in paths), strict=False)
-    common = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    names = ["-".join(path[common:]) for path in paths]
-    name, uses = Counter(names).most_common(1)[0]
-    if uses > 1:
-        raise SignatureError(
-            "ambiguous_writers", f"Two writers in {root} would both be called {name!r}. Rename one folder."
-        )
-    return dict(zip(names, owners, strict=True))
 
 
 def held_out_names(names: Iterable[str], test: float, seed: int) -> set[str]:

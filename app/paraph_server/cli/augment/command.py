@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from paraph.cores import usable_cores
-from paraph.io.folders import find_writers, held_out_names
+from paraph.io.folders import Survey, held_out_names
 from paraph_server.cli import options
 from paraph_server.cli.augment.holdout import named_files, writers_amount
 from paraph_server.cli.augment.journal import Journal, fingerprint
@@ -22,8 +22,8 @@ from paraph_server.cli.output import (
     progress_bars,
     say,
     warn,
-    warn_of_ignored,
 )
+from paraph_server.cli.survey import Surveyor, dry_run_option, layout_options, print_files
 
 _LISTED_WARNINGS = 10
 
@@ -75,20 +75,34 @@ def _as_canvas(_context: click.Context, _option: click.Parameter, given: str | N
 @options.transparent
 @click.option("--real/--no-real", default=True, help="Put the cleaned real training samples beside the synthetic ones.")
 @options.read_options
+@layout_options
+@dry_run_option
 @click.option("--jobs", "-j", "cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
 @json_option
-def augment(source: Path, target: Path, cores: int | None, as_json: bool, **asked: Any) -> None:  # noqa: ANN401
+def augment(
+    source: Path,
+    target: Path,
+    surveyor: Surveyor,
+    dry_run: bool,
+    cores: int | None,
+    as_json: bool,
+    **asked: Any,  # noqa: ANN401
+) -> None:
     """Turn the signatures in IN into a larger dataset in OUT.
 
-    IN holds one writer's files, a subfolder for each writer (with or without genuine/ and forgery/ inside), or files
-    with CEDAR or SVC2004 names. OUT gets genuine/WRITER/ and forgery/WRITER/, manifest.csv and contact sheets.
+    IN holds one writer's files, a subfolder for each writer (with or without genuine/ and forgery/ inside), or a
+    public corpus as it unpacks. OUT gets genuine/WRITER/ and forgery/WRITER/, manifest.csv and contact sheets.
 
     Run the same command again to resume. The exit status is 3 if some files or writers were left out.
     """
     asked["pen_formats"] = sorted(set(asked["pen_formats"]))
     settings = Settings(**asked)
     slow = _check_model(settings)
-    tasks = _plan(source, target, settings)
+    survey = surveyor.survey(source, settings.reading)
+    tasks = _plan(survey, source, target, settings)
+    if dry_run:
+        print_files(survey, as_json)
+        return
     journal = Journal(target, settings)
     earlier = {task.writer.id: outcome for task in tasks if (outcome := journal.finished(task))}
     todo = [task for task in tasks if task.writer.id not in earlier]
@@ -123,13 +137,11 @@ def _check_model(settings: Settings) -> bool:
     return entries[0].slow
 
 
-def _plan(source: Path, target: Path, settings: Settings) -> list[Task]:
-    survey = find_writers(source)
+def _plan(survey: Survey, source: Path, target: Path, settings: Settings) -> list[Task]:
     files = [path for writer in survey.writers for path in (*writer.genuine, *writer.forgeries)]
     real_target = target.resolve()
     if any(path.resolve().is_relative_to(real_target) for path in (source, *files)):
         raise Failure("output_holds_input", f"{target} holds input files. Choose another folder for the output.")
-    warn_of_ignored(survey)
     held = named_files(settings.holdout, source, files)
     names = [writer.id for writer in survey.writers]
     tested = held_out_names(names, settings.holdout_writers, settings.seed) if settings.holdout_writers else set()
