@@ -3,23 +3,25 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from statistics import median
 from typing import Any, get_args
 
+from paraph import catalog
 from paraph.errors import SignatureError
 from paraph.io.folders import WriterFiles
 from paraph.io.reading import read
 from paraph.io.specimens import require_real
 from paraph.types import Modality, Signature
-from paraph.verification.comparison import prepare
-from paraph.verification.decisions import to_score
 
 _PLACES = 4  # in a writer's files, at each of which two neighbours are read
 _FEWEST = 4
 _FEWEST_APART = 2  # one odd file is a stray, which enrolment warns of
-# Scores against one reference: a chain of the first joins a person's signatures, and strangers lie below the second.
-_ALIKE, _STRANGERS = to_score(-1.5), to_score(-5.0)
+# The rest are log-odds against one reference. A chain of alike signatures is one person's.
+_ALIKE, _STRANGERS = 1.0, -5.0
+# Beside a person who repeats themselves closely, a milder disagreement is as plain.
+_DOUBTFUL, _FAR_BELOW = -2.0, 7.0
 
 
 def require_unmixed(writers: Iterable[WriterFiles], reading: Mapping[str, Any]) -> None:
@@ -54,8 +56,9 @@ def strangers_among(signatures: Sequence[Signature]) -> tuple[int, int] | None:
     """The positions of two people's signatures, if the group falls apart. All are of one modality."""
     if len(signatures) < _FEWEST:
         return None
-    prepared = cache(lambda position: prepare([signatures[position]], signatures[position].modality))
-    compared = cache(lambda first, second: prepared(first).verify(signatures[second]).score)
+    verifier = catalog.verifier(catalog.DEFAULT_VERIFIER, signatures[0].modality).load()
+    template = cache(lambda position: verifier.enroll([signatures[position]], None))
+    compared = cache(lambda first, second: template(first).compare(signatures[second]).score)
 
     def score(pair: tuple[int, int]) -> float:
         return compared(*sorted(pair))
@@ -67,7 +70,11 @@ def strangers_among(signatures: Sequence[Signature]) -> tuple[int, int] | None:
         groups.append([*(member for group in joined for member in group), position])
     largest = max(groups, key=len)
     others = [position for position in range(len(signatures)) if position not in largest]
-    apart = [other for other in others if median(score((member, other)) for member in largest) < _STRANGERS]
+    if len(others) < _FEWEST_APART:
+        return None
+    agreement = median([*map(score, combinations(largest, 2))] or [0.0])
+    limit = max(_STRANGERS, min(_DOUBTFUL, agreement - _FAR_BELOW))
+    apart = [other for other in others if median(score((member, other)) for member in largest) < limit]
     if len(apart) < _FEWEST_APART:
         return None
     return min(((member, other) for member in largest for other in apart), key=score)

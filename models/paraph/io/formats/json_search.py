@@ -12,7 +12,8 @@ Run = list[Any] | dict[str, Any]  # an array of points, or an object with an arr
 MOST_KEYS = 64  # of any one object
 SEGMENT_KEYS = (("mx", "my", "lx", "ly"), ("x1", "y1", "x2", "y2"))  # from, then to
 
-_PAIR = re.compile(r"-?[\d.]++(?:, ?| )-?[\d.]++")
+_NUMBER = re.compile(r"-?[\d.]++")
+_PAIR = re.compile(f"{_NUMBER.pattern}(?:, ?| ){_NUMBER.pattern}")
 _CORNERS = 4  # so few points beside a drawing are its bounds
 
 
@@ -34,11 +35,16 @@ def is_columns(value: object) -> bool:
 
 def is_point(value: object) -> bool:
     if isinstance(value, list):
-        return sum(type(each) in (int, float) for each in value[:3]) >= 2
+        # One number alone is a channel of a one-point stroke.
+        return sum(map(_is_number, value[:3])) >= min(max(len(value), 1), 2)
     if isinstance(value, dict):
         keys = {key: each for key, each in fields(value).items() if not isinstance(each, list | dict)}
         return has_position(keys) or any(keys.keys() >= set(each) for each in (("dx", "dy"), *SEGMENT_KEYS))
     return isinstance(value, str) and bool(_PAIR.fullmatch(value))
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float) or (isinstance(value, str) and bool(_NUMBER.fullmatch(value)))
 
 
 def runs_of_points(value: object) -> list[Run]:
@@ -51,7 +57,8 @@ def runs_of_points(value: object) -> list[Run]:
         found = [runs for runs in found if _size(runs) > _CORNERS] or sorted(found, key=_size)[-1:]
     if len(found) > 1 and (isinstance(value, dict) or any(len(runs) > 1 for runs in found)):
         raise SignatureError("ambiguous", "The JSON holds several sets of points. Send one signature's alone.")
-    if not found and isinstance(value, list) and is_point(next(filter(None, value), None)):
+    # Past a damaged first point, or the stroke would be passed over in silence.
+    if not found and isinstance(value, list) and any(map(is_point, islice(filter(None, value), 3))):
         return [value]
     return [run for runs in found for run in runs]
 

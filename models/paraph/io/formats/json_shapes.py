@@ -28,6 +28,8 @@ def read(document: object) -> Recording | None:
     strokes = [stroke for run in runs for stroke in _strokes(run)]
     require_at_most(sum(map(len, strokes)), MAX_POINTS, "points")
     points = [point for stroke in strokes for point in stroke]
+    if not points:
+        return table.from_points(["x", "y"], [], synthetic=False)
     labels, rows = _named(points) if isinstance(points[0], dict) else _unnamed(points)
     if len(strokes) > 1:
         kept = [place for place, label in enumerate(labels) if names.meaning(label) not in ("stroke", "down", "up")]

@@ -18,6 +18,7 @@ from paraph.types import PenSignature
 
 _SEPARATORS = ",;\t| "
 _HEADER_WITHIN, _LONGEST_HEADER = 40, 4000  # lines, characters
+_COMMENT = re.compile(r"```|#(?![A-Z][A-Z/0]*[!?]|N/[AVD]$)")  # a spreadsheet's #N/A is a bad cell
 _BARE_ROW = re.compile(r"\s*+[\w.-]++([,;\t])")
 
 
@@ -91,7 +92,7 @@ def _recording(
     unit = names.time_unit(labels[places["t"]]) if "t" in places else None
     width = max(places.values()) + 1
     for line, row in rows:
-        if not "".join(row).strip() or row[0].startswith(("#", "```")):
+        if not "".join(row).strip() or _COMMENT.match(row[0]):
             blank = True
             continue
         if "".join(row[len(labels) :]).strip():

@@ -69,6 +69,26 @@ def test_a_mouse_has_no_pressure(pressure):
     assert_same_pen(pen, PEN, "xyt")
 
 
+@pytest.mark.parametrize("marker", [0, -1, 65535])
+@pytest.mark.parametrize("places", [[20, 21], [0, 20, 20, 21, 41]], ids=["between", "doubled and at the ends"])
+def test_a_marker_in_place_of_a_point_is_a_lift(marker, places):
+    stroke = {
+        name: np.insert(values, places, marker * (name in "xy")).tolist() for name, values in PEN.channels.items()
+    }
+    assert_same_pen(reading_of({"strokes": [stroke]}).signature, PEN, PEN.channels)
+
+
+@pytest.mark.parametrize("point", [0, 10, 20])
+def test_a_pen_that_really_is_at_the_origin_keeps_the_point(point):
+    moved = replace(PEN, x=PEN.x - PEN.x[point], y=PEN.y - PEN.y[point])
+    assert_same_pen(reading_of(to_native(moved)).signature, moved)
+
+
+def test_a_16_bit_clock_runs_on_through_its_overflow():
+    reading = cleaned(t=(PEN.t + 65_400) % 65_536)
+    assert (np.diff(reading.signature.t).tolist(), reading.warnings) == (np.diff(PEN.t).tolist(), [])
+
+
 def test_a_palm_touch_goes_and_a_dot_stays():
     document = to_native(PEN)
     palm = {name: [value[-1]] * 2 for name, value in document["strokes"][-1].items()}

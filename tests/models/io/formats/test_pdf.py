@@ -3,6 +3,7 @@ import zlib
 
 import numpy as np
 import pypdfium2 as pdfium
+import pytest
 from PIL import Image
 
 from paraph.io.formats import child
@@ -52,6 +53,31 @@ def test_page_chooses_among_several():
     file = saved(scan(1), "PDF", save_all=True, append_images=[Image.fromarray(scan(2))], resolution=200)
     assert likeness(reading_of(file, page=2), scan(2)) > 0.85
     assert refusal(file, page=3).code == "invalid_page"
+
+
+def test_a_fax_keeps_all_its_columns():
+    fax = np.ascontiguousarray(scan()[::2]) >= 170
+    reading = reading_of(saved(fax, "PDF", dpi=(200, 100)))
+    assert abs(reading.signature.pixels.shape[1] - scan().shape[1]) <= 2
+    assert likeness(reading, scan()) > 0.6
+
+
+@pytest.mark.parametrize("form", [b"", b"/AcroForm<</Fields[]>>", b"/AcroForm<</Fields[5 0 R]>>"])
+def test_a_signature_widget_is_drawn_whether_or_not_the_form_lists_it(form):
+    (rows, columns), pixels = scan().shape, zlib.compress(scan().tobytes())
+    width, height = columns * 72 / 300, rows * 72 / 300
+    widget = (
+        b"5 0 obj<</Type/Annot/Subtype/Widget/FT/Sig/T(S)/F 4/Rect[0 0 %f %f]/AP<</N 6 0 R>>>>endobj\n"
+        b"6 0 obj<</Subtype/Form/BBox[0 0 1 1]/Resources<</XObject<</S 7 0 R>>>>/Length 5>>stream\n/S Do\n"
+        b"endstream endobj\n7 0 obj<</Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 8"
+        b"/Filter/FlateDecode/Length %d>>stream\n%s\nendstream endobj\ntrailer"
+    ) % (width, height, columns, rows, len(pixels), pixels)
+    file = (
+        one_page(b"", (288, 144))
+        .replace(b"/Catalog", b"/Catalog" + form)
+        .replace(b"/Contents", b"/Annots[5 0 R]/Contents")
+    )
+    assert likeness(reading_of(file.replace(b"trailer", widget)), scan()) > 0.75
 
 
 def test_a_damaged_file_is_refused():

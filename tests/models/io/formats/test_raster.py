@@ -1,4 +1,5 @@
 import base64
+import json
 import struct
 import zlib
 from urllib.parse import quote
@@ -10,7 +11,7 @@ import pytest
 from PIL import Image
 
 from paraph import limits
-from paraph.io.reading import view_page
+from paraph.io.reading import read, view_page
 from tests.support.signature_files import likeness, padded, reading_of, refusal, saved, scan
 
 
@@ -60,6 +61,12 @@ LOSSLESS = {
     "data url": lambda p: b"data:image/png;base64," + base64.b64encode(saved(p)) + b"\n",
     "url-encoded data url": lambda p: "data:image/png;base64," + quote(base64.b64encode(saved(p)), safe=""),
     "bare base64": lambda p: base64.encodebytes(saved(p)),
+    "bare base64 of a bmp": lambda p: base64.b64encode(saved(p, "BMP")),
+    "url-safe base64": lambda p: base64.urlsafe_b64encode(saved(p)).rstrip(b"="),
+    "base64 as php quotes it": lambda p: json.dumps(base64.encodebytes(saved(p)).decode()).replace("/", "\\/"),
+    "prefix without data": lambda p: b"image/png;base64," + base64.b64encode(saved(p)),
+    "pair": lambda p: ["image/png;base64", base64.encodebytes(saved(p)).decode()],
+    "pair with a plain type": lambda p: json.dumps(["image/png", base64.b64encode(saved(p)).decode()], indent=2),
 }
 
 
@@ -70,6 +77,7 @@ def test_a_lossless_form_gives_the_same_pixels(form):
 
 LOSSY = {
     "jpeg 40": lambda p: saved(p, "JPEG", quality=40),
+    "jpeg in url-safe base64": lambda p: base64.urlsafe_b64encode(saved(p, "JPEG")),
     "cmyk jpeg": lambda p: saved(Image.fromarray(p).convert("CMYK"), "JPEG"),
     "1-bit fax": lambda p: saved(p >= 170, "TIFF", compression="group4"),
     "phone photo with a depth map": lambda p: pages("MPO", p, np.zeros_like(p)),
@@ -92,6 +100,33 @@ def test_heic(tmp_path):
 def test_a_fax_with_tall_pixels_gets_its_proportions_back():
     fax = cv2.resize(scan(), None, fx=1, fy=0.5, interpolation=cv2.INTER_AREA) >= 170
     assert likeness(reading_of(saved(fax, "TIFF", compression="group4", dpi=(200, 100))), scan()) > 0.65
+
+
+@pytest.mark.parametrize(("format", "options"), [("JPEG", {}), ("JPEG", {"dpi": (72, 72)}), ("PNG", {}), ("WEBP", {})])
+def test_the_resolution_may_be_in_exif_alone(format, options):
+    exif = Image.Exif()
+    exif.update({0x011A: 200, 0x011B: 100, 0x0128: 2})
+    fax = cv2.resize(scan(), None, fx=1, fy=0.5, interpolation=cv2.INTER_AREA)
+    assert likeness(reading_of(saved(fax, format, exif=exif, **options)), scan()) > 0.65
+
+
+def test_stale_exif_does_not_stretch_a_picture_that_states_its_own_resolution():
+    exif = Image.Exif()
+    exif.update({0x011A: 200, 0x011B: 100})
+    assert likeness(reading_of(saved(scan(), "JPEG", exif=exif, dpi=(200, 200))), scan()) > 0.85
+
+
+def test_text_with_a_media_type_is_content_and_no_path():
+    text = base64.b64encode(saved(scan())).decode()
+    for source in (f"image/png;base64,{text}", ("image/png;base64", text)):
+        np.testing.assert_array_equal(read(source).signature.pixels, scan())
+
+
+@pytest.mark.parametrize("ink", [(0, 0, 128), (0, 0, 255), (25, 25, 112), (110, 0, 0)])
+def test_dark_coloured_ink_survives_a_canvas_that_jpeg_made_black(ink):
+    cover = (255 - scan()) / (255 - scan().min())
+    reading = reading_of(saved(np.rint(cover[..., None] * ink).astype(np.uint8), "JPEG", quality=92))
+    assert likeness(reading, scan()) > 0.75
 
 
 def test_a_small_signature_in_a_large_turned_photo_is_read_at_full_resolution():

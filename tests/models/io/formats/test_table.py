@@ -44,8 +44,22 @@ def test_the_same_table_however_it_is_saved(form):
         {"pen_up": LAST.astype(int)},
         {"event": np.where(FIRST, "pointerdown", "pointermove")},
         {"stroke": np.where(FIRST, np.cumsum(FIRST).astype(str), "")},
+        {"EndPts": LAST.astype(int)},
+        {"action": np.where(FIRST, 0, np.where(LAST, 1, 2))},
+        {"type": np.where(FIRST, "tap", "move")},
+        {"stroke": np.where(np.arange(41) % 2, np.cumsum(FIRST).astype(str), (np.cumsum(FIRST) * 1.0).astype(str))},
     ],
-    ids=["pauses", "first points", "last points", "events", "ids on first rows"],
+    ids=[
+        "pauses",
+        "first points",
+        "last points",
+        "events",
+        "ids on first rows",
+        "ends",
+        "android",
+        "taps",
+        "1 and 1.0",
+    ],
 )
 def test_ways_of_marking_strokes(columns):
     t = np.arange(41) * 10 if columns else PEN.t
@@ -66,6 +80,17 @@ def test_a_unit_in_the_header_or_a_date_needs_no_guess():
         assert reading.warnings == []
 
 
+@pytest.mark.parametrize("rows", ["987;5.5\n1.234;6", "987;0.125\n1.234;6", "9.870;5.000\n1.234;6.000"])
+def test_a_point_marks_decimals_where_the_file_shows_it_or_the_shape_is_the_same(rows):
+    assert reading_of(f"x;y\n{rows}").signature.x[1] == 1.234
+
+
+@pytest.mark.parametrize("start", [0, 1_700_000_000_000])
+def test_with_no_header_a_clock_and_android_actions_tell_the_columns(start):
+    text = table(t=PEN.t + start, action=np.where(FIRST, 0, np.where(LAST, 1, 2)), x=PEN.x, y=PEN.y)
+    assert_same_pen(reading_of(text.partition("\n")[2]).signature, PEN, "xyt")
+
+
 def test_mobisig_starts_a_stroke_after_a_pause_only_if_at_rest():
     speed = np.where(np.arange(41) == 21, 5, 5 * ~FIRST)
     reading = reading_of(table(x=PEN.x, y=PEN.y, timestamp=PEN.t, velocityx=speed, velocityy=speed))
@@ -82,6 +107,14 @@ def test_mobisig_starts_a_stroke_after_a_pause_only_if_at_rest():
         ("x,y\n1,5,2,5", "more values"),
         ("x;y\n1,234;5\n1,250;6", "decimals or thousands"),
         ("x;y\n1.234,5;5", "thousands separators"),
+        ("x;y\n987;5\n1.234;6", "x on line 3 has a point that could mark decimals or thousands"),
+        ("x\ty\n1.987\t5\n1.234\t6", "decimals or thousands"),
+        *(
+            (f"stroke,x,y\n1,1,1\n1,2,2\n{cell},3,3\n1,4,4", "stroke on line 4")
+            for cell in ("n/a", "NaN", "#N/A", "#DIV/0!", "1?", "7")
+        ),
+        ("stroke,x,y\n" + "1,1,1\n" * 3 + ",3,3\n" + "2,4,4\n" * 3, "stroke on line 5 is empty"),
+        ("x,y,pen_down\n" + "1,2,1\n" * 20 + "3,4,?\n5,6,0", "pen state on line 22"),
         ("x,y,time,timestamp\n1,2,3,4", "both give t"),
         ("user,x,y\n1,2,3\n2,3,4", "several signatures"),
         ("1,2,3\n4,5,6", "header naming x and y"),

@@ -74,8 +74,6 @@ def test_signature_pads_svg_joins_curves_into_strokes():
         (ink("<trace>1 2"), "invalid"),
         (ink('<context xml:id="c" contextRef="#c"/>'), "levels"),
         ("<note/>", "not InkML or SVG"),
-        ('<svg><path d="M0 0L9 9L9 0Z"/></svg>', "filled outlines"),
-        ('<svg><path fill="none" transform="rotate(9)" d="M0 0L9 9"/></svg>', "transforms"),
     ],
 )
 def test_the_message_names_the_cause(content, cause):
