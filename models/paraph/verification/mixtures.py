@@ -1,9 +1,9 @@
 """Noticing that the references of one writer are plainly several people's, as after a layout was misread."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from statistics import median
 from typing import Any, get_args
@@ -17,11 +17,11 @@ from paraph.types import Modality, Signature
 
 _PLACES = 4  # in a writer's files, at each of which two neighbours are read
 _FEWEST = 4
-_FEWEST_APART = 2  # one odd file is a stray, which enrolment warns of
+_FEWEST_APART, _LEAST_SHARE_APART = 2, 1 / 3  # fewer are strays or a writer's variants, of which enrolment warns
 # The rest are log-odds against one reference. A chain of alike signatures is one person's.
-_ALIKE, _STRANGERS = 1.0, -5.0
-# Beside a person who repeats themselves closely, a milder disagreement is as plain.
-_DOUBTFUL, _FAR_BELOW = -2.0, 7.0
+_ALIKE, _STRANGERS = -1.5, -5.0
+# Where every group agrees closely within itself, a milder disagreement between them is as plain.
+_CLOSE, _DOUBTFUL, _FAR_BELOW = 2.0, -2.0, 7.0
 
 
 def require_unmixed(writers: Iterable[WriterFiles], reading: Mapping[str, Any]) -> None:
@@ -63,18 +63,24 @@ def strangers_among(signatures: Sequence[Signature]) -> tuple[int, int] | None:
     def score(pair: tuple[int, int]) -> float:
         return compared(*sorted(pair))
 
+    largest, *rest = groups = _groups(len(signatures), score)
+    fit = {other: median(score((member, other)) for member in largest) for group in rest for other in group}
+    if len(fit) < _FEWEST_APART:
+        return None
+    agreement = min(median([*map(score, combinations(group, 2))] or [_STRANGERS]) for group in groups)
+    if agreement > _CLOSE:
+        limit, needed = min(_DOUBTFUL, agreement - _FAR_BELOW), float(_FEWEST_APART)
+    else:
+        limit, needed = _STRANGERS, max(_FEWEST_APART, _LEAST_SHARE_APART * len(signatures))
+    apart = [other for other in fit if fit[other] < limit]
+    return min(product(largest, apart), key=score) if len(apart) >= needed else None
+
+
+def _groups(count: int, score: Callable[[tuple[int, int]], float]) -> list[list[int]]:
+    """The largest first. One person's signatures join up after about one comparison each."""
     groups: list[list[int]] = []
-    for position in range(len(signatures)):
+    for position in range(count):
         joined = [group for group in groups if any(score((member, position)) >= _ALIKE for member in group)]
         groups = [group for group in groups if group not in joined]
         groups.append([*(member for group in joined for member in group), position])
-    largest = max(groups, key=len)
-    others = [position for position in range(len(signatures)) if position not in largest]
-    if len(others) < _FEWEST_APART:
-        return None
-    agreement = median([*map(score, combinations(largest, 2))] or [0.0])
-    limit = max(_STRANGERS, min(_DOUBTFUL, agreement - _FAR_BELOW))
-    apart = [other for other in others if median(score((member, other)) for member in largest) < limit]
-    if len(apart) < _FEWEST_APART:
-        return None
-    return min(((member, other) for member in largest for other in apart), key=score)
+    return sorted(groups, key=len, reverse=True)

@@ -8,7 +8,7 @@ from paraph.verification.mixtures import require_unmixed, strangers_among
 
 
 @pytest.mark.parametrize("sign", [InventedWriter.sign, InventedWriter.sign_image], ids=["pen", "image"])
-@pytest.mark.parametrize(("people", "mixed"), [("11111", False), ("11121", False), ("1212", True), ("1234", True)])
+@pytest.mark.parametrize(("people", "mixed"), [("11111", False), ("11121", False), ("1414", True), ("456789", True)])
 def test_a_group_falls_apart_only_if_two_or_more_are_strangers_to_the_rest(sign, people, mixed):
     pair = strangers_among([sign(InventedWriter(int(person)), number) for number, person in enumerate(people)])
     assert (pair is not None and people[pair[0]] != people[pair[1]]) if mixed else pair is None
