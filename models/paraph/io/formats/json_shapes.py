@@ -18,7 +18,7 @@ _Stroke = list[Any]
 
 def read(document: object) -> Recording | None:
     runs = runs_of_points(document)
-    if not runs:
+    if not runs and not _is_empty_pad(document):
         return None
     require_at_most(len(runs), MAX_STROKES, "strokes")
     objects = list(_objects(document))
@@ -37,6 +37,12 @@ def read(document: object) -> Recording | None:
         labels = ["stroke", *(labels[place] for place in kept)]
         rows = [[number, *(row[place] for place in kept)] for number, row in zip(numbers, rows, strict=True)]
     return table.from_points(labels, rows, synthetic=any(each.get("synthetic") is True for each in objects))
+
+
+def _is_empty_pad(document: object) -> bool:
+    """{"lines": []}"""
+    arrays = [value for value in document.values() if isinstance(value, list)] if isinstance(document, dict) else []
+    return bool(arrays) and not any(arrays)
 
 
 def _objects(value: object) -> Iterator[dict[str, Any]]:

@@ -8,6 +8,7 @@ SHAPES = ("path", "polyline", "line", "circle", "ellipse", "polygon", "rect")
 
 _Style = dict[str, str]
 _PROPERTIES = ("fill", "fill-opacity", "stroke", "display", "visibility", "transform", "mask")
+_LONGEST_VALUE = 40  # enough to tell a paint from none, and every child inherits it
 _GROUPS = ("g", "a", "switch")
 _PICTURES = ("text", "image", "use", "svg")
 _SIMPLE_SELECTOR = re.compile(r"[.#]?[\w-]+|\*")
@@ -36,7 +37,7 @@ def _shapes(element: Element, inherited: _Style, rules: dict[str, _Style]) -> It
     for selector in ("*", element.tag, *classes, f"#{element.get('id')}"):
         own |= rules.get(selector, {})
     own |= _declarations(element.get("style", ""))
-    style = inherited | {name: value for name, value in own.items() if value != "inherit"}
+    style = inherited | {name: value[:_LONGEST_VALUE] for name, value in own.items() if value != "inherit"}
     if style.get("display") == "none":
         return
     for inner in element:

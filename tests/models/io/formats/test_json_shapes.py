@@ -78,6 +78,7 @@ def test_a_wrapper_does_not_hide_the_synthetic_mark():
 @pytest.mark.parametrize(
     ("document", "cause"),
     [
+        ({"lines": []}, "pad was empty"),
         ({"drawn": STROKES, "undone": STROKES}, "several sets"),
         ([to_native(PEN), to_native(PEN)], "several sets"),
         ({"x": [1, 2, 3], "y": [1, 2]}, "differ in length"),
