@@ -23,6 +23,7 @@ from paraph.verification.decisions import (
 from paraph.verification.duplicates import distinct
 from paraph.verification.image import SHAPE_MATCHER
 from paraph.verification.pen.scoring import PRESSURE_LIMIT
+from paraph.verification.turns import Bearings
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ _PROBE_WITHOUT_PRESSURE = Note(
     "The references have pressure and this signature has none, so it needs a higher score to be accepted.",
     PRESSURE_LIMIT,
 )
+_TURNED = Note("turned", "The signature lay sideways or upside down, and was turned to lie as the references do.")
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,7 @@ class Prepared:
     template: Template
     positions: tuple[int, ...]
     modality: Modality
+    bearings: Bearings
     enrolled: Modality
     clock: bool
     pressure: bool
@@ -140,8 +143,10 @@ class Prepared:
         calibrated: Thresholds | None = None,
     ) -> Verdict:
         """`calibrated` replaces the default thresholds of the balanced operating point."""
-        comparison = self.template.compare(_as(self.modality, probe))
-        score, notes = to_score(comparison.score), tuple(self._notes(probe))
+        upright = self.upright(probe)
+        turned = upright is not probe
+        comparison = self.template.compare(_as(self.modality, upright))
+        score, notes = to_score(comparison.score), (*self._notes(probe), *[_TURNED] * turned)
         thresholds = (calibrated or default_thresholds(self.modality, self.count)).at(operating_point)
         # Any stranger lacks a part of the references, and that is not why they fail.
         if comparison.incomplete and score >= thresholds.reject:
@@ -151,10 +156,15 @@ class Prepared:
         nearest = self.positions[comparison.nearest]
         decision = thresholds.decide(score)
         verdict = Verdict(score, decision, thresholds, nearest, self.count, comparison.differences, notes)
+        verdict = flagged(verdict, self.bearings.flags(upright) if turned else [])
         return flagged(verdict, ["replay"] if comparison.copied else [])
 
+    def upright(self, probe: Signature) -> Signature:
+        """The probe as it is compared, and so as it must be fingerprinted."""
+        return self.bearings.upright(probe, self.template)
+
     def picture(self, probe: Signature) -> Pixels:
-        return self.template.picture(_as(self.modality, probe))
+        return self.template.picture(_as(self.modality, self.upright(probe)))
 
     def _notes(self, probe: Signature) -> Iterator[Note]:
         if probe.modality != self.enrolled:
@@ -201,7 +211,7 @@ def prepare(
     pens = [each for each in chosen if isinstance(each, PenSignature)]
     clock, pressure = bool(pens) and all(map(has_clock, pens)), any(map(has_pressure, pens))
     modality = comparison_modality(chosen, probe_modality)
-    return Prepared(template, positions, modality, enrolled, clock, pressure)
+    return Prepared(template, positions, modality, Bearings(pens), enrolled, clock, pressure)
 
 
 def _usable(references: Sequence[Signature], modality: Modality) -> tuple[int, ...]:
