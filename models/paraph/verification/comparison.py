@@ -23,6 +23,7 @@ from paraph.verification.decisions import (
 from paraph.verification.duplicates import distinct
 from paraph.verification.image import SHAPE_MATCHER
 from paraph.verification.pen.scoring import PRESSURE_LIMIT
+from paraph.verification.rates import Rates
 from paraph.verification.turns import Bearings
 
 
@@ -65,6 +66,12 @@ _PROBE_WITHOUT_PRESSURE = Note(
     "no_pressure",
     "The references have pressure and this signature has none, so it needs a higher score to be accepted.",
     PRESSURE_LIMIT,
+)
+_LOW_RATE = Note(
+    "low_rate",
+    "This signature has far fewer points a second than the references, so it was compared at its own rate "
+    "and cannot be accepted.",
+    math.inf,
 )
 _TURNED = Note("turned", "The signature lay sideways or upside down, and was turned to lie as the references do.")
 
@@ -128,6 +135,7 @@ class Prepared:
     positions: tuple[int, ...]
     modality: Modality
     bearings: Bearings
+    rates: Rates
     enrolled: Modality
     clock: bool
     pressure: bool
@@ -146,7 +154,12 @@ class Prepared:
         upright = self.upright(probe)
         turned = upright is not probe
         comparison = self.template.compare(_as(self.modality, upright))
-        score, notes = to_score(comparison.score), (*self._notes(probe), *[_TURNED] * turned)
+        coarse = self.rates.second_look(upright, comparison)
+        comparison = coarse or comparison
+        score, notes = (
+            to_score(comparison.score),
+            (*self._notes(probe), *[_TURNED] * turned, *[_LOW_RATE] * bool(coarse)),
+        )
         thresholds = (calibrated or default_thresholds(self.modality, self.count)).at(operating_point)
         # Any stranger lacks a part of the references, and that is not why they fail.
         if comparison.incomplete and score >= thresholds.reject:
@@ -211,7 +224,8 @@ def prepare(
     pens = [each for each in chosen if isinstance(each, PenSignature)]
     clock, pressure = bool(pens) and all(map(has_clock, pens)), any(map(has_pressure, pens))
     modality = comparison_modality(chosen, probe_modality)
-    return Prepared(template, positions, modality, Bearings(pens), enrolled, clock, pressure)
+    rates = Rates(pens if verifier == catalog.DEFAULT_VERIFIER else [])
+    return Prepared(template, positions, modality, Bearings(pens), rates, enrolled, clock, pressure)
 
 
 def _usable(references: Sequence[Signature], modality: Modality) -> tuple[int, ...]:
