@@ -3,9 +3,10 @@ import zlib
 
 import numpy as np
 import pypdfium2 as pdfium
+import pytest
 from PIL import Image
 
-from paraph.io.formats import pdf
+from paraph.io.formats import child
 from tests.support.signature_files import likeness, reading_of, refusal, saved, scan
 
 TEXT = "".join(
@@ -54,10 +55,35 @@ def test_page_chooses_among_several():
     assert refusal(file, page=3).code == "invalid_page"
 
 
+def test_a_fax_keeps_all_its_columns():
+    fax = np.ascontiguousarray(scan()[::2]) >= 170
+    reading = reading_of(saved(fax, "PDF", dpi=(200, 100)))
+    assert abs(reading.signature.pixels.shape[1] - scan().shape[1]) <= 2
+    assert likeness(reading, scan()) > 0.6
+
+
+@pytest.mark.parametrize("form", [b"", b"/AcroForm<</Fields[]>>", b"/AcroForm<</Fields[5 0 R]>>"])
+def test_a_signature_widget_is_drawn_whether_or_not_the_form_lists_it(form):
+    (rows, columns), pixels = scan().shape, zlib.compress(scan().tobytes())
+    width, height = columns * 72 / 300, rows * 72 / 300
+    widget = (
+        b"5 0 obj<</Type/Annot/Subtype/Widget/FT/Sig/T(S)/F 4/Rect[0 0 %f %f]/AP<</N 6 0 R>>>>endobj\n"
+        b"6 0 obj<</Subtype/Form/BBox[0 0 1 1]/Resources<</XObject<</S 7 0 R>>>>/Length 5>>stream\n/S Do\n"
+        b"endstream endobj\n7 0 obj<</Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 8"
+        b"/Filter/FlateDecode/Length %d>>stream\n%s\nendstream endobj\ntrailer"
+    ) % (width, height, columns, rows, len(pixels), pixels)
+    file = (
+        one_page(b"", (288, 144))
+        .replace(b"/Catalog", b"/Catalog" + form)
+        .replace(b"/Contents", b"/Annots[5 0 R]/Contents")
+    )
+    assert likeness(reading_of(file.replace(b"trailer", widget)), scan()) > 0.75
+
+
 def test_a_damaged_file_is_refused():
     assert refusal(b"%PDF-1.7\nnothing").code == "damaged"
 
 
 def test_a_page_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(pdf, "MAX_PDF_SECONDS", 0.01)
+    monkeypatch.setattr(child, "MAX_DRAWING_SECONDS", 0.01)
     assert refusal(one_page(TEXT.encode())).code == "too_complex"
