@@ -132,7 +132,8 @@ def _record(
     basis: _Basis,
 ) -> Verification:
     """Flag and store the result under the writer's lock, so that of two copies sent at once, one is a replay."""
-    probe, memory = fingerprint(reading.signature), recall(service, writer)
+    upright = basis.verifier.prepared(reading.modality).upright(reading.signature)
+    probe, memory = fingerprint(upright), recall(service, writer)
     checked_up_to = memory.batch
     with naming(request.upload):
         verdict = flagged(compare(service, basis.verifier, reading, request.operating_point), memory.flags(probe))

@@ -6,6 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
+from paraph import read
+from paraph.io.writing import write
+from paraph.verification.turns import turned
 from paraph_store import calibration
 from tests.support.api import image, pen, problem
 
@@ -140,3 +143,10 @@ def test_a_verify_key_starts_no_training(api):
     refused = api.with_scopes("verify").try_verify(pen(1), verifier="dwscnn", wait=0)
     assert "/train?model=osvgan" in problem(refused, 403, "missing_scope")
     assert api.json("/jobs")["items"] == []
+
+
+def test_a_turned_copy_of_an_earlier_probe_is_a_replay(api):
+    api.enroll([pen(seed) for seed in range(3)])
+    assert api.verify(pen(5))["decision"] == "accept"
+    again = api.verify(write(turned(read(pen(5)).signature, 1), "json").data)
+    assert (again["decision"], again["flags"]) == ("review", ["replay"])
