@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING
 from paraph.errors import ModelError, ParaphError, SignatureError
 
 if TYPE_CHECKING:
-    from paraph.io.corpus import Writer, read_folder, split_by_writer
+    from paraph.folders import read_folder
+    from paraph.io.corpus import Writer, split_by_writer
     from paraph.io.reading import read
     from paraph.io.samples import Sample, Samples, SyntheticSample
     from paraph.synthesizer import Synthesizer
@@ -41,7 +42,8 @@ __all__ = [
 
 # Each name loads on first use, since NumPy, OpenCV and Numba take most of a second.
 _HOMES = {
-    "io.corpus": ("Writer", "read_folder", "split_by_writer"),
+    "folders": ("read_folder",),
+    "io.corpus": ("Writer", "split_by_writer"),
     "io.reading": ("read",),
     "io.samples": ("Sample", "Samples", "SyntheticSample"),
     "synthesizer": ("Synthesizer",),

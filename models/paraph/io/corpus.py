@@ -1,15 +1,11 @@
 """The writers of a folder, and their division into training and test writers."""
 
-import os
-import sys
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from paraph.errors import naming
-from paraph.io.folders import WriterFiles, find_writers, held_out_names
-from paraph.io.layouts.described import Layout
+from paraph.io.folders import WriterFiles, held_out_names
 from paraph.io.reading import read
 from paraph.io.samples import Sample
 
@@ -33,44 +29,6 @@ class Writer:
     name: str
     genuine: Sequence[Sample]
     forgeries: Sequence[Sample] = ()
-
-
-def read_folder(
-    folder: str | os.PathLike[str], *, layout: Layout = (), dry_run: bool = False, quiet: bool = False
-) -> list[Writer]:
-    """Read every writer in a folder. The paths say who signed and what is forged, as for `paraph augment`.
-
-    Parameters
-    ----------
-    folder : path
-        Such as one that holds `<writer>/genuine/*` and `<writer>/forgery/*`.
-    layout : str, path or a list of them
-        For any other layout: patterns such as "{writer}_*", or a CSV file with the columns path, writer and kind.
-    dry_run : bool
-        Print each file's writer and kind to standard error, read nothing, and return no writers.
-    quiet : bool
-        Leave out the summary of what was found, which otherwise goes to standard error.
-
-    Raises
-    ------
-    SignatureError
-        For the first file that cannot be used, which it names.
-
-    Examples
-    --------
-    >>> [(writer.name, len(writer.genuine), len(writer.forgeries)) for writer in paraph.read_folder("app/examples/pen")]
-    [('pen', 8, 3)]
-    """
-    survey = find_writers(Path(folder), layout)
-    if not quiet:
-        print(survey.summary(), file=sys.stderr)
-    if dry_run:
-        for writer, kind, path in survey.listing():
-            print(writer or "-", kind, path, sep="\t", file=sys.stderr)
-        return []
-    if survey.ignored:
-        warnings.warn(f"Ignored files that belong to no writer, such as {survey.ignored[0]}.", stacklevel=2)
-    return [read_writer(files) for files in survey.writers]
 
 
 def read_writer(files: WriterFiles) -> Writer:

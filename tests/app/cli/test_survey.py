@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from paraph import read_folder
+from paraph import SignatureError, read_folder
 from paraph.invented import InventedWriter
 from paraph.io.writing import write
 from tests.support.cli import paraph
@@ -48,6 +48,12 @@ def test_a_dry_run_lists_the_files_and_does_nothing(flat, command):
 def test_the_check_can_be_overruled(flat):
     rows = paraph("augment", "in", "out", "--allow-mixed", "--dry-run").stdout.splitlines()
     assert (len(rows), rows[1].split()) == (7, ["in", "genuine", "in/a.0.json"])
+
+
+def test_the_library_stops_too(flat):
+    with pytest.raises(SignatureError, match="several people's"):
+        read_folder("in")
+    assert len(read_folder("in", allow_mixed=True)[0].genuine) == 6
 
 
 def test_the_library_reads_and_reports_a_layout_in_the_same_way(flat, capsys):

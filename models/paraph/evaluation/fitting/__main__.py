@@ -6,7 +6,7 @@ from pathlib import Path
 from paraph import parameters
 from paraph.evaluation.fitting import image, pen
 from paraph.evaluation.trials import modality_of
-from paraph.io.corpus import read_folder
+from paraph.folders import read_folder
 
 COMMAND = "python -m paraph.evaluation.fitting"
 
