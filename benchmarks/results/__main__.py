@@ -15,7 +15,18 @@ from benchmarks.results.study import Study, find_corpora
 from benchmarks.results.tables import markdown, write_into
 from paraph.cores import usable_cores
 
-SECTIONS = ("verification", "held_out", "capture", "cross_modal", "reuse", "worth", "self_help", "barros", "osvgan")
+SECTIONS = (
+    "verification",
+    "held_out",
+    "capture",
+    "cross_modal",
+    "reuse",
+    "mixtures",
+    "worth",
+    "self_help",
+    "barros",
+    "osvgan",
+)
 
 
 @click.command(help=__doc__)

@@ -1,9 +1,10 @@
 import functools
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import click
 
@@ -17,18 +18,36 @@ from paraph_server.cli.survey import Surveyor, dry_run_option, layout_options, p
 
 _TOO_LARGE = ("too_many_files", "too_many_bytes")
 
+Arguments = ParamSpec("Arguments")
+Reply = TypeVar("Reply")
+
 
 def _is_about_the_input(refusal: RefusedError) -> bool:
     """Any other refusal, such as a wrong key or a wrong option, would meet every writer alike."""
     if refusal.status in (413, 422):
         return refusal.code not in ("unknown_model", "invalid_option")
-    return refusal.code == "signature_mismatch"
+    return refusal.code in ("signature_mismatch", "too_many_pending")
+
+
+def _once_there_is_room(
+    request: Callable[Arguments, Reply], *arguments: Arguments.args, **options: Arguments.kwargs
+) -> Reply:
+    """A tenant may have only so many trainings waiting, and a large folder has more."""
+    while True:
+        try:
+            return request(*arguments, **options)
+        except RefusedError as refusal:
+            if refusal.code != "too_many_jobs":
+                raise
+            warn(f"Waiting for room. {refusal.message}")
+            time.sleep(refusal.retry_after or 1)
 
 
 @dataclass
 class Imported:
     writer: str
     samples: list[str] = field(default_factory=list)
+    pending: list[str] = field(default_factory=list)
     jobs: list[str] = field(default_factory=list)
     problems: list[dict[str, str]] = field(default_factory=list)
 
@@ -51,11 +70,15 @@ class Importer:
         try:
             with_forgeries = self.forgeries and bool(files.forgeries)
             self._enroll(result, files.genuine, "genuine", self.train and not with_forgeries)
-            if not result.samples:
+            if not result.samples and not result.pending:
                 result.skip(result.writer, "no_references", "The writer has no usable genuine signature.")
             elif with_forgeries:
                 self._enroll(result, files.forgeries, "forgery", train=False)
-                started = self.paraph.train(result.writer, model=self.model, options=self.options) if self.train else []
+                started = (
+                    _once_there_is_room(self.paraph.train, result.writer, model=self.model, options=self.options)
+                    if self.train
+                    else []
+                )
                 result.jobs += [job.id for job in started]
         except RefusedError as refusal:
             if not _is_about_the_input(refusal):
@@ -68,8 +91,15 @@ class Importer:
         if not paths:
             return
         try:
-            enrolment = self.paraph.enroll(
-                result.writer, paths, label=label, train=train, model=self.model, options=self.options, **self.reading
+            enrolment = _once_there_is_room(
+                self.paraph.enroll,
+                result.writer,
+                paths,
+                label=label,
+                train=train,
+                model=self.model,
+                options=self.options,
+                **self.reading,
             )
         except (RefusedError, OSError) as error:
             if isinstance(error, RefusedError) and not _is_about_the_input(error):
@@ -83,7 +113,8 @@ class Importer:
             else:
                 raise
         else:
-            result.samples += dict.fromkeys(sample.id for sample in enrolment.samples)
+            result.samples += dict.fromkeys(sample.id for sample in enrolment.samples if sample.status != "pending")
+            result.pending += dict.fromkeys(sample.id for sample in enrolment.pending)
             result.jobs += [job.id for job in enrolment.jobs]
 
     def _usable(self, path: Path, result: Imported) -> bool:
@@ -172,7 +203,9 @@ def _report(results: list[Imported], waited: bool, as_json: bool) -> None:
     for problem in problems:
         warn(f"Skipped {problem['file']}: {problem['detail']}")
     enrolled = [result for result in results if result.samples]
-    if not enrolled:
+    if pending := sum(len(result.pending) for result in results):
+        warn(f"Held {counted(pending, 'signature')} as pending. `paraph reviews` lists them.")
+    if not enrolled and not pending:
         raise Failure("nothing_imported", "No writer could be enrolled.")
     if as_json:
         print_json([asdict(result) for result in results])

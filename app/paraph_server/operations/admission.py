@@ -28,7 +28,11 @@ def verdicts(service: Service, references: Sequence[Enrolled], candidates: Seque
 
 def accepted(candidates: Sequence[Enrolled], found: dict[str, Verdict]) -> list[Enrolled]:
     """Of several copies of one signature, only the first."""
-    passed = [one for one in candidates if found.get(one.sample.id)]
+    # A reference is stored as it came, so one that had to be turned would not lie as the others do.
+    straight = {
+        name for name, verdict in found.items() if verdict and all(note.code != "turned" for note in verdict.notes)
+    }
+    passed = [one for one in candidates if one.sample.id in straight]
     return [passed[first] for first in distinct([one.signature for one in passed])]
 
 

@@ -8,7 +8,7 @@ import threading
 from paraph.errors import SignatureError
 from paraph.limits import MAX_DRAWING_MEMORY, MAX_DRAWING_SECONDS
 
-_AT_ONCE = threading.BoundedSemaphore(2)
+_AT_ONCE = threading.BoundedSemaphore(3)  # one more than a tenant of the service may use
 
 
 def output_of(module: str, data: bytes, *arguments: str, drawn: str) -> bytes:
