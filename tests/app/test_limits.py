@@ -3,12 +3,15 @@
 import http.client
 import json
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
+from paraph_server.cli import importing
 from paraph_server.limits import MAX_BODY_BYTES, MAX_QUEUED_JOBS_PER_WRITER
 from paraph_store.rotation import rotate
 from tests.support.api import Api, image, pen, problem
+from tests.support.cli import copy_examples, paraph
 from tests.support.servers import PATIENCE_SECONDS, Server
 
 GUESSABLE = "correct-horse-battery"
@@ -36,6 +39,16 @@ def test_what_waits_is_capped_for_each_tenant_and_writer(api, server):
 
     statuses = [api.post(f"/writers/a/train?seed={seed}").status_code for seed in range(MAX_QUEUED_JOBS_PER_WRITER + 1)]
     assert statuses == [202] * MAX_QUEUED_JOBS_PER_WRITER + [429]
+
+
+def test_import_waits_for_room_in_the_queue(api, server, monkeypatch, tmp_path):
+    first, _ = (api.enroll([image(0)], writer, model="dcgan") for writer in "ab")
+    copy_examples(tmp_path / "c", "image", [1])
+    cancel = SimpleNamespace(sleep=lambda _: api.post(f"/jobs/{first['jobs'][0]['id']}/cancel"))
+    monkeypatch.setattr(importing, "time", cancel)
+    reach = ("--url", server.url, "--key", server.new_key(api.tenant))
+    assert "Waiting for room" in paraph("import", tmp_path / "c", "--model", "dcgan", *reach).stderr
+    assert api.json("/writers/c")["references"] == {"image": 1}
 
 
 def test_wrong_keys_are_throttled_and_shut_out_no_issued_key(api, server):

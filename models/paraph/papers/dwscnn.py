@@ -152,10 +152,10 @@ class DwscnnTemplate:
 class Dwscnn:
     def learn(self, data: TrainingSet, sampler: Sampler, seed: int, monitor: Monitor) -> Checkpoint:
         genuine, forged = list(data.references), list(data.forgeries)
-        if not forged:
-            # Both classes get synthetic samples, or the network would learn only what the generator's look like.
-            genuine += [sampler.sample(SampleRequest("genuine", seed), i).signature for i in range(_SYNTHETIC)]
-            forged += [sampler.sample(SampleRequest("forgery", seed), i).signature for i in range(_SYNTHETIC)]
+        # Both classes get synthetic samples, or the network would learn only what the generator's look like.
+        # They join known forgeries too: one crude forgery alone would teach it to accept every good one.
+        genuine += [sampler.sample(SampleRequest("genuine", seed), i).signature for i in range(_SYNTHETIC)]
+        forged += [sampler.sample(SampleRequest("forgery", seed), i).signature for i in range(_SYNTHETIC)]
         # A network that has seen only imitations of one signature has no opinion of a stranger's.
         forged += [InventedWriter(stranger).sign(seed) for stranger in _STRANGERS]
         channels = shared_channels(cast(Pens, genuine + forged))

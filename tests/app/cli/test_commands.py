@@ -109,6 +109,14 @@ def test_reading_options_reach_the_service():
     assert half < 0.6 * whole
 
 
+def test_import_says_what_was_held_for_review(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("PARAPH_API_KEY", server.new_key(tmp_path.name, ["enroll"]))
+    paraph("enroll", "writer-1", example("pen", 1), "--no-train")
+    copy_examples(tmp_path / "in/writer-1", "image", [1])
+    assert "Held 1 signature as pending" in paraph("import", "in", "--no-train").stderr
+    assert references() == {"writer-1": {"pen": 1}}
+
+
 def test_import_stops_at_a_fault_that_every_writer_would_meet():
     assert result_of("import", EXAMPLES / "pen", "--model", "best", status=1)["error"]["code"] == "unknown_model"
 

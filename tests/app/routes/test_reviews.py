@@ -4,9 +4,12 @@ import io
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
+from paraph.invented import InventedWriter
+from paraph.io.writing import write
 from paraph_server.limits import MAX_PENDING_PER_WRITER
 from paraph_store import calibration
 from tests.support.api import image, pen, problem, rows_of, untimed
@@ -41,6 +44,14 @@ def settle(api, review, outcome, **more):
 
 def references(api):
     return api.json("/writers/w")["references"]
+
+
+def test_a_signature_saved_sideways_is_accepted_but_is_no_reference(api, clerk):
+    clerk.enroll([pen(seed) for seed in range(3)])
+    upright = InventedWriter(1).sign(5)
+    sideways = write(replace(upright, x=upright.y, y=-upright.x), "json").data
+    held(clerk, sideways)
+    assert api.verify(sideways)["decision"] == "accept"
 
 
 @pytest.mark.parametrize("sign", [pen, image])
