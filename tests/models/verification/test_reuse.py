@@ -61,12 +61,11 @@ def test_signing_again_raises_no_flag_and_no_note(medium):
 
 
 @pytest.mark.parametrize("medium", [*MEDIA, "drawn"])
-# A first quarter can hold the whole capital, without which the rest is hard to place.
-@pytest.mark.parametrize(("shares", "most_accepted"), [((0, 0.75), 0), ((0.25, 1), 2)], ids=["end", "start"])
-def test_a_signature_without_a_quarter_is_not_accepted_and_the_note_says_why(medium, shares, most_accepted):
+@pytest.mark.parametrize("shares", [(0, 0.75), (0.25, 1)], ids=["end", "start"])
+def test_a_signature_without_a_quarter_is_not_accepted_and_the_note_says_why(medium, shares):
     parts = [(w, sent(shortened(signature(medium, w, n), *shares))) for w in range(6, 11) for n in (10, 11)]
     verdicts = [verifier(medium, writer, 1).verify(part, "lenient") for writer, part in parts]
-    assert sum(map(bool, verdicts)) <= most_accepted
+    assert not any(verdicts)
     assert {note.code for verdict in verdicts for note in verdict.notes} == {"incomplete"}
 
 

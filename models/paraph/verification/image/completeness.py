@@ -4,7 +4,7 @@ import numpy as np
 
 from paraph.types import Floats
 from paraph.verification.image.evidence import Finding
-from paraph.verification.image.matching import Match
+from paraph.verification.image.matching import Match, View, match
 from paraph.verification.image.posing import Pose
 from paraph.verification.image.tracing import LineTraits
 
@@ -14,18 +14,33 @@ _MOST_SIGNS = np.array([0.38, 0.52, 0.38, 0.52])  # The same, with what these fu
 _NARROWER = np.array([0.28, -0.28, 0.28, -0.28])  # Less width for its height than the references have.
 _WIDER = -0.02  # More width proves little, since a lost capital takes height with it.
 _CUT, _CUT_POWER, _OWN_CUT = 0.34, 0.75, 0.11  # Strokes that end in a straight cut, unless the references' do too.
+_LEFT, _RIGHT = 0, 2
+_SUSPECT, _LOST = 0.2, 0.25  # The signs at which the probe is also matched as lacking this share.
 _COST_FADE, _MUTUAL, _STRAY, _ROUNDS = 6, 0.15, 0.1, 3  # Lengths are in radii.
 
 
 def is_incomplete(finding: Finding) -> bool:
-    probe, references, matches = finding.probe, finding.measurement.compared, finding.measurement.matches
-    uncovered = np.median([_uncovered(probe, *pair) for pair in zip(references, matches, strict=True)], axis=0)
-    own_cuts = np.median([reference.trace.cuts for reference in references], axis=0)
+    probe, references, matches = finding.measurement.probe, finding.measurement.compared, finding.measurement.matches
+    own_cuts = np.median([reference.pose.trace.cuts for reference in references], axis=0)
     narrower = -LineTraits(*finding.evidence.change).aspect
-    signs = (
-        uncovered + np.maximum(_NARROWER * narrower, _WIDER) + _CUT * probe.trace.cuts**_CUT_POWER - _OWN_CUT * own_cuts
-    )
-    return bool(np.any((uncovered > _MOST_UNCOVERED) | (signs > _MOST_SIGNS)))
+    signs = np.maximum(_NARROWER * narrower, _WIDER) + _CUT * probe.pose.trace.cuts**_CUT_POWER - _OWN_CUT * own_cuts
+    side = _LEFT if signs[_LEFT] > signs[_RIGHT] else _RIGHT
+    if signs[side] > _SUSPECT:
+        matches = [_or_as_a_part(probe, *pair, side) for pair in zip(references, matches, strict=True)]
+    pairs = zip(references, matches, strict=True)
+    uncovered = np.median([_uncovered(probe.pose, reference.pose, found) for reference, found in pairs], axis=0)
+    return bool(np.any((uncovered > _MOST_UNCOVERED) | (uncovered + signs > _MOST_SIGNS)))
+
+
+def _or_as_a_part(probe: View, reference: View, whole: Match, side: int) -> Match:
+    """Stretched over the whole reference, a part's strokes can settle on look-alikes. So try them where they belong."""
+    points, weights = reference.pose.points, reference.pose.trace.weights
+    along = points[:, 0] if side == _LEFT else -points[:, 0]
+    weights = weights * (along >= along.min() + _LOST * np.ptp(along))
+    centre = np.average(points, axis=0, weights=weights)
+    extent = np.sqrt(np.average((points - centre) ** 2, axis=0, weights=weights))
+    part = match(probe, reference, centre + probe.pose.points * extent / probe.pose.extent)
+    return min(whole, part, key=lambda found: probe.pose.trace.weights @ found.forward.cost)
 
 
 def _uncovered(probe: Pose, reference: Pose, match: Match) -> Floats:

@@ -51,8 +51,10 @@ class Match(NamedTuple):
     backward: Partners
 
 
-def match(probe: View, reference: View) -> Match:
-    start = probe.pose.points * (reference.pose.extent / probe.pose.extent)
+def match(probe: View, reference: View, start: Floats | None = None) -> Match:
+    """`start` is where the probe's points are first put. By default they span the reference."""
+    if start is None:
+        start = probe.pose.points * (reference.pose.extent / probe.pose.extent)
     moved, warps, targets = start, probe.warps[::_BENDING_STRIDE], reference.pose.points
 
     def best(points: Floats, reach: float, penalty: float, step: int) -> tuple[Partners, Partners]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from paraph.types import Floats
 from paraph.verification.image.matching import Match, View, match
-from paraph.verification.image.posing import Pose
 from paraph.verification.image.tracing import standardised
 
 COMPARED = 8  # Of more references than this, those whose strokes run most like the probe's are matched.
@@ -43,17 +42,17 @@ class Measurement:
     nearest: int
     match: Match
     costs: Floats
-    compared: list[Pose]
+    probe: View
+    compared: list[View]
     matches: list[Match]
 
 
 def measure(probe: View, references: Sequence[View]) -> Measurement:
     chosen = np.argsort([-each.pose.edges @ probe.pose.edges for each in references], kind="stable")[:COMPARED]
-    poses, own = [references[at].pose for at in chosen], probe.pose.trace
-    matches = [match(probe, references[at]) for at in chosen]
-    wholes = np.log(
-        np.array([_whole(probe, references[at], m) for at, m in zip(chosen, matches, strict=True)]) + _FLOOR
-    )
+    compared = [references[at] for at in chosen]
+    poses, own = [each.pose for each in compared], probe.pose.trace
+    matches = [match(probe, each) for each in compared]
+    wholes = np.log(np.array([_whole(probe, *pair) for pair in zip(compared, matches, strict=True)]) + _FLOOR)
     cover, ink_gap = (wholes.mean(axis=0) + wholes.min(axis=0)) / 2
 
     costs = np.array([found.forward.cost for found in matches])
@@ -81,7 +80,7 @@ def measure(probe: View, references: Sequence[View]) -> Measurement:
         lean=log(lean),
     )
     nearest = int(wholes[:, 0].argmin())
-    return Measurement(distances, int(chosen[nearest]), matches[nearest], best_costs, poses, matches)
+    return Measurement(distances, int(chosen[nearest]), matches[nearest], best_costs, probe, compared, matches)
 
 
 def _whole(probe: View, reference: View, found: Match) -> tuple[float, float]:
