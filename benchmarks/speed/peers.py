@@ -16,7 +16,7 @@ from paraph.io.reading import read
 from paraph.protocols import SampleRequest
 from paraph.types import Pixels
 
-_SAMPLES, _REFERENCES = 50, 5
+_SAMPLES, _REFERENCES, _REPEATS = 50, 5, 15
 _PAPER_STEPS, _TIMED_STEPS = 200 * _REFERENCES, 20
 
 
@@ -48,7 +48,7 @@ def _fifty(draw: Callable[[int], Pixels]) -> float:
     """Each gets the same PNG encoder, and one thread or every core, whichever suits it."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return min(
-            median(lambda run: list(run(lambda index: png.encode(draw(index)), range(_SAMPLES))), [mapper] * 5)
+            median(lambda run: list(run(lambda index: png.encode(draw(index)), range(_SAMPLES))), [mapper] * _REPEATS)
             for mapper in (map, pool.map)
         )
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -35,7 +37,8 @@ def line_width(image):
 
 
 def laid_again(image, scale=1):
-    strokes = analyse_image(image)
+    # A lone dot has so few tones that rounding to them would pass for a loss of ink.
+    strokes = replace(analyse_image(image), tones=np.arange(256, dtype=np.uint8))
     ones = np.ones(len(strokes.nodes))
     return render(strokes, strokes.nodes * scale, strokes.continues, ones, ones)
 

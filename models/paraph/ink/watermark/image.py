@@ -5,12 +5,15 @@ A picture's `places` are the x and y of its inked pixels, row by row. Each axis 
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from paraph.ink.rendering import grey
 from paraph.ink.watermark.lattice import MOST_ROUNDS, SETTLED, agreement
 from paraph.ink.watermark.lattice import misses as lattice_misses
 from paraph.jit import compiled
 from paraph.types import Floats, ImageSignature, Ints, Pixels
+
+Places = NDArray[np.uint32]  # unsigned, so that indexing by them needs no check for negatives
 
 # In radians for each deviation of the ink. A measure is the ink's mean of a wave across times a wave down, or 1.
 _ACROSS, _DOWN = np.array([2.8, 5.0, 7.2, 9.4]), np.array([4.0])
@@ -40,22 +43,31 @@ def misses(image: ImageSignature) -> Floats:
 def marked(image: ImageSignature) -> ImageSignature:
     """The image keeps its tones, so two-level ink changes only at its edges."""
     pixels, lightness = np.atleast_3d(image.pixels).copy(), grey(image)
-    places = _places(lightness)
-    tones = _tones(pixels, places)
+    places, dither, tones = _ink(pixels, lightness)
     mix = _LIGHTNESS if pixels.shape[2] == 3 else np.ones(1, np.float32)
     if len(tones) == 2:
         _mark(pixels, *_edges(lightness), tones, mix)
     elif len(tones) > 2:
-        _mark(pixels, places, (_DITHER @ places.astype(np.float32)) % 1, tones, mix)
+        _mark(pixels, places, dither, tones, mix)
     return ImageSignature(pixels.reshape(image.pixels.shape))
 
 
-def _places(lightness: Pixels) -> Ints:
-    found = cv2.findNonZero(cv2.bitwise_not(lightness))
-    return np.ascontiguousarray(np.reshape([] if found is None else found, (-1, 2)).T, np.int32)
+@compiled
+def _places(lightness: Pixels) -> Places:
+    places, count = np.empty((2, np.count_nonzero(lightness != 255)), np.uint32), 0
+    inked = np.empty(lightness.shape[1] + 1, np.uint32)
+    for y, row in enumerate(lightness):
+        found = np.uint32(0)
+        for x in range(len(row)):
+            inked[found] = x
+            found += np.uint32(row[x] != 255)
+        for at in range(found):
+            places[0, count + at], places[1, count + at] = inked[at], y
+        count += int(found)
+    return places
 
 
-def _edges(lightness: Pixels) -> tuple[Ints, Floats]:
+def _edges(lightness: Pixels) -> tuple[Places, Floats]:
     """For two-level ink: its places with the paper that touches it, and their dither, which is -1 inside a stroke.
 
     Bumps go first and dents fill first, so that an edge moves and does not fray.
@@ -71,18 +83,19 @@ def _edges(lightness: Pixels) -> tuple[Ints, Floats]:
 
 
 @compiled
-def _tones(pixels: Pixels, places: Ints) -> Ints:
-    """The amounts of ink that a pixel may have."""
-    used = np.arange(256) == 0
+def _ink(pixels: Pixels, lightness: Pixels) -> tuple[Places, Floats, Ints]:
+    """The places, their dither, and the amounts of ink that a pixel may have."""
+    places, used = _places(lightness), np.arange(256) == 0
+    pattern = _DITHER[0] * places[0].astype(np.float32) + _DITHER[1] * places[1].astype(np.float32)
     for at in range(places.shape[1]):
         for channel in range(pixels.shape[2]):
             used[255 - pixels[places[1, at], places[0, at], channel]] = True
     tones = np.flatnonzero(used)
-    return tones if len(tones) <= _FEW_TONES else np.arange(tones[-1] + 1)
+    return places, pattern - np.floor(pattern), tones if len(tones) <= _FEW_TONES else np.arange(tones[-1] + 1)
 
 
 @compiled
-def _mark(pixels: Pixels, places: Ints, dither: Floats, tones: Ints, mix: Floats) -> None:
+def _mark(pixels: Pixels, places: Places, dither: Floats, tones: Ints, mix: Floats) -> None:
     """In place. Each pixel moves by the waves' share of its room, and is dithered to one of the two nearest tones."""
     count, darkest, two_level = places.shape[1], np.float32(tones[-1]), len(tones) == 2
     ink, room = np.empty((len(mix), count), np.float32), np.empty((len(mix), count), np.float32)
@@ -122,16 +135,27 @@ def _mark(pixels: Pixels, places: Ints, dither: Floats, tones: Ints, mix: Floats
 
 
 @compiled
-def _effects(places: Ints, give: Floats, across: Floats, down: Floats) -> Floats:
+def _effects(places: Places, give: Floats, across: Floats, down: Floats) -> Floats:
     """The Cholesky factor of how much each pair of waves moves each measure."""
     stride = len(give) // _SAMPLED + 1
-    waves = np.empty((len(_PAIRS), len(give[::stride])), np.float32)
-    for column in range(waves.shape[1]):
+    count = len(give[::stride])
+    of_x, of_y = np.empty((_COLUMN_FUNCTIONS, count), np.float32), np.empty((_ROW_FUNCTIONS, count), np.float32)
+    for column in range(count):
         at = column * stride
         scale = np.sqrt(give[at] * stride)
-        for pair in range(len(_PAIRS)):
-            waves[pair, column] = scale * across[places[0, at], _PAIRS[pair, 0]] * down[places[1, at], _PAIRS[pair, 1]]
-    return np.asarray(np.linalg.cholesky((waves @ waves.T).astype(np.float64) + _DAMPING * np.eye(len(_PAIRS))))
+        for function in range(_COLUMN_FUNCTIONS):
+            of_x[function, column] = across[places[0, at], function]
+        for function in range(_ROW_FUNCTIONS):
+            of_y[function, column] = scale * down[places[1, at], function]
+    waves, products = [of_x[a] * of_y[d] for a, d in _PAIRS], _DAMPING * np.eye(len(_PAIRS))
+    # Not a matrix product, for which BLAS would wake threads that then spin beside the callers' own.
+    for first, one in enumerate(waves):
+        for second in range(first + 1):
+            other, total = waves[second], np.float32(0)
+            for column in range(count):
+                total += one[column] * other[column]
+            products[first, second] = products[second, first] = products[first, second] + total
+    return np.asarray(np.linalg.cholesky(products))
 
 
 @compiled
@@ -148,7 +172,7 @@ def _cheapest(factor: Floats, found: Floats) -> Floats:
 
 
 @compiled
-def _measure(places: Ints, weight: Floats, rows: int, columns: int) -> tuple[Floats, Floats, Floats]:
+def _measure(places: Places, weight: Floats, rows: int, columns: int) -> tuple[Floats, Floats, Floats]:
     """The misses, and the tables across and down."""
     by_column, by_row = np.zeros(columns), np.zeros(rows)
     for at in range(len(weight)):
