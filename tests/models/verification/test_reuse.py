@@ -16,6 +16,7 @@ from paraph.ink import watermark
 from paraph.ink.rendering import ink
 from paraph.invented import InventedWriter
 from paraph.types import ImageSignature
+from paraph.verification.pen.copies import by_point
 from tests.support.generators import fitted, signed, trained
 
 MEDIA = ("scan", "pen")
@@ -52,6 +53,15 @@ def test_a_warped_reference_is_a_replay(medium, warp, references):
         copy = warped(signature(medium, writer, references - 1), warp, np.random.default_rng(writer))
         verdict = verifier(medium, writer, references).verify(sent(copy), "lenient")
         assert (bool(verdict), verdict.flags) == (False, ("replay",))
+
+
+@pytest.mark.parametrize("lacks", [{"pressure": None}, {"starts": np.array([0])}], ids=["lifts", "pressure"])
+def test_a_copy_whose_jitter_is_drowned_is_known_by_what_was_not_moved(lacks):
+    reference = replace(signature("pen", 7, 0), **lacks)
+    noise = np.random.default_rng(0).normal(0, np.ptp(reference.x) / 300, (2, len(reference.x)))
+    copy = replace(reference, x=reference.x + noise[0], y=reference.y + noise[1])
+    assert by_point(copy, reference) < 0.5
+    assert "replay" in paraph.Verifier.fit([reference]).verify(sent(copy)).flags
 
 
 @pytest.mark.parametrize("medium", [*MEDIA, "drawn"])

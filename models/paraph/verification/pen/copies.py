@@ -20,13 +20,15 @@ _MOST_POINTS_LOST = 0.02
 _JERK_ORDER, _JERK_STRETCH, _SAME_JERK = 3, 50, 0.965
 _FRAME_MS, _LONGEST_STEP_MS, _BLUR, _MOST_FRAMES = 5, 50, 3, 6000
 _FEWEST_STRETCHES = 2
+# What a warp leaves alone. Fewer kinds of value than these could agree by chance, or come from the software.
+_FEWEST_STROKE_LENGTHS, _FEWEST_PRESSURES, _SAME_PRESSURE = 4, 10, 0.99
 
 
 def is_copy(probe: PenSignature, references: Sequence[PenSignature], nearest: int) -> bool:
     count = len(probe.x)
     as_long = (each for each in references if abs(len(each.x) - count) <= _MOST_POINTS_LOST * count)
     return (
-        any(by_point(probe, each) >= _SAME_JITTER for each in as_long)
+        any(by_point(probe, each) >= _SAME_JITTER or _only_moved(probe, each) for each in as_long)
         or by_time(probe, references[nearest]) >= _SAME_JERK
     )
 
@@ -44,6 +46,18 @@ def by_time(probe: PenSignature, reference: PenSignature) -> float:
     frames = int(np.clip(other.times[-1] / _FRAME_MS, 2, _MOST_FRAMES))
     details = _detail(probe, own, frames, _BLUR, _JERK_ORDER), _detail(reference, other, frames, _BLUR, _JERK_ORDER)
     return _explained(*details, _JERK_STRETCH)
+
+
+def _only_moved(probe: PenSignature, reference: PenSignature) -> bool:
+    """A fast hand covers so much ground that a warp bends within a stretch. Its lifts and pressure still tell."""
+    if len(probe.x) != len(reference.x) or not np.array_equal(probe.starts, reference.starts):
+        return False
+    if len(np.unique(np.diff(probe.starts, append=len(probe.x)))) >= _FEWEST_STROKE_LENGTHS:
+        return True
+    if probe.pressure is None or reference.pressure is None or len(np.unique(probe.pressure)) < _FEWEST_PRESSURES:
+        return False
+    own, other = np.diff(probe.pressure, 2), np.diff(reference.pressure, 2)
+    return bool(own @ other > _SAME_PRESSURE * np.linalg.norm(own) * np.linalg.norm(other))
 
 
 def _without_pauses(pen: PenSignature) -> Trajectory:
